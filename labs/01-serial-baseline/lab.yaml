@@ -1,0 +1,41 @@
+format: 1
+title: An honest serial baseline
+file: blur.cpp
+runs_on: cpu
+functions: [blur, blur_parallel]
+
+checks:
+  - {name: small images, stage: correctness, points: 10}
+  - {name: retina image, stage: correctness, points: 10}
+  - name: loop order
+    stage: performance
+    points: 50
+    speedup: 2
+    yardstick: {function: blur_serial, label: the given loop}
+    ratio: 2
+    stretch: 3
+    advice: >-
+      Make the inner loop walk along a row, so that each cache line is used whole before the next
+      is fetched. This step counts CPU time, so threads do not help.
+  - name: OpenMP
+    stage: performance
+    points: 30
+    yardstick: {function: blur, label: your one-thread blur}
+    ratio: 1.25
+    advice: >-
+      Give blur_parallel the same fast loops as blur, with `#pragma omp parallel for` on the outer
+      one.
+
+hints:
+  correctness:
+    - The smallest failing image is the one to think about. What do your loops do when the width is 1?
+    - Pixel (x, y) is at index y * width + x. Every pixel of `out` must be written, the border too.
+    - >-
+      Under OpenMP, a variable declared outside the parallel loop is shared by all threads. Declare
+      each one inside the loop that uses it.
+  performance:
+    - How many bytes lie between the pixels that two consecutive turns of the inner loop write?
+    - Swap the two loops, so that x changes fastest.
+    - >-
+      For step 2, copy the swapped loops into blur_parallel, and put `#pragma omp parallel for`
+      on the line above the loop over y.

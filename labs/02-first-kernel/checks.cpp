@@ -1,0 +1,28 @@
+#include "common/harness/checks.h"
+#include "problem.h"
+
+using namespace cudalab;
+
+TEST_CASE("small arrays", "[correctness]") {
+  for (const int n : {1, 2, 31, 256, 256, 257, 1023, 1025, 0}) {
+    REQUIRE_SOLVED(scaling_and_adding("saxpy", n, random_float(1.5F, 3)));
+  }
+}
+
+TEST_CASE("long arrays", "[correctness]") {
+  for (const int n : {65537, 1000003}) {
+    REQUIRE_SOLVED(scaling_and_adding("saxpy", n, random_float(-3, -1.5F)));
+  }
+}
+
+TEST_CASE("host arrays", "[correctness]") {
+  for (const int n : {1, 5, 1000, 1000, 100003, 0}) {
+    Problem problem = scaling_and_adding("saxpy_from_host", n, random_float(1.5F, 3));
+    problem.on_host = true;
+    REQUIRE_SOLVED(problem);
+  }
+}
+
+TEST_CASE("full size", "[performance]") {
+  REQUIRE_FAST(scaling_and_adding("saxpy", 1 << 26, random_float(1.5F, 3)));
+}

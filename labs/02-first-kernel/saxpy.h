@@ -1,0 +1,17 @@
+/// @file
+/// Lab 02: SAXPY, "single-precision a times x plus y".
+#pragma once
+
+/// Sets `y[i] = a * x[i] + y[i]` for every i below n, on the GPU.
+///
+/// It need not wait for the GPU to finish.
+///
+/// @param         n How many elements. It may be 0, and then nothing happens.
+/// @param         a The factor.
+/// @param[in]     x n floats in **device** memory.
+/// @param[in,out] y n floats in **device** memory. They do not overlap `x`.
+void saxpy(int n, float a, const float* x, float* y);
+
+/// The same for arrays in **host** memory. It computes on the GPU, has the result in `y` when it
+/// returns, and frees all that it allocates.
+void saxpy_from_host(int n, float a, const float* x, float* y);

@@ -1,0 +1,36 @@
+format: 1
+title: Grids, blocks and warps
+file: median.cu
+runs_on: gpu
+functions: [median_filter]
+optional_libraries: [nppif, nppc]
+vendor: NPP median
+
+checks:
+  - {name: small images, stage: correctness, points: 20}
+  - {name: microscope images, stage: correctness, points: 20}
+  - {name: retina image, stage: correctness, points: 20}
+  - name: retina mosaic
+    stage: performance
+    points: 40
+    speedup: 20
+    yardstick: {function: mean_filter, label: a 3 x 3 mean filter, other_result: true}
+    ratio: 0.45
+    stretch: 1.1
+    advice: >-
+      Use blocks of at least 128 threads, with threadIdx.x running along a row of the image, and
+      call median_of_nine: a sort that branches on the data splits every warp.
+
+hints:
+  correctness:
+    - A thread's x comes from the .x of blockIdx, blockDim and threadIdx, and its y from their .y.
+    - >-
+      There are two kinds of edge. A thread outside the image returns at once. A thread on the
+      border still works, but some of its neighbours do not exist.
+    - >-
+      Read in[cudalab::clamp_index(y + dy, height) * width + cudalab::clamp_index(x + dx, width)],
+      and round both sides of the grid up with cudalab::ceil_div.
+  performance:
+    - Which 32 pixels does one warp of your launch work on? Draw them.
+    - A warp is filled along threadIdx.x first, so threadIdx.x should choose the column.
+    - Use dim3 block(32, 8), x from the .x values, and median_of_nine for the median.

@@ -1,0 +1,37 @@
+#include <array>
+
+#include "common/harness/checks.h"
+#include "problem.h"
+
+using namespace cudalab;
+
+using Sizes = std::initializer_list<std::array<int, 3>>;  // Each is m, n, k.
+
+TEST_CASE("whole tiles", "[correctness]") {
+  for (const auto& [m, n, k] : Sizes{{32, 32, 32}, {64, 64, 64}, {64, 64, 64}, {64, 128, 192}}) {
+    REQUIRE_SOLVED(multiplying(m, n, k));
+  }
+}
+
+TEST_CASE("ragged shapes", "[correctness]") {
+  for (const auto& [m, n, k] : Sizes{{1, 1, 1},
+                                     {2, 3, 4},
+                                     {1, 70, 5},
+                                     {70, 1, 5},
+                                     {3, 2, 100},
+                                     {33, 31, 65},
+                                     {100, 67, 45}}) {
+    REQUIRE_SOLVED(multiplying(m, n, k));
+  }
+}
+
+TEST_CASE("many tiles", "[correctness]") {
+  REQUIRE_SOLVED(multiplying(301, 259, 333));
+}
+
+TEST_CASE("full size", "[performance]") {
+  constexpr int kSide = 3072;
+  // The serial loop would take many seconds, and every row costs it the same.
+  const Problem a_few_rows = multiplying(kSide / 32, kSide, kSide);
+  REQUIRE_FAST(multiplying(kSide, kSide, kSide), {.serial_stand_in = &a_few_rows});
+}

@@ -1,0 +1,38 @@
+format: 1
+title: Shared memory
+file: matmul.cu
+runs_on: gpu
+functions: [matmul]
+libraries: [cublas]
+vendor: cuBLAS sgemm
+
+checks:
+  - {name: whole tiles, stage: correctness, points: 20}
+  - {name: ragged shapes, stage: correctness, points: 20}
+  - {name: many tiles, stage: correctness, points: 20}
+  - name: full size
+    stage: performance
+    points: 40
+    speedup: 5
+    yardstick: {function: matmul_plain, label: the plain kernel}
+    ratio: 1.07
+    stretch: 2
+    advice: >-
+      Stage tiles of 16 x 16 or 32 x 32 in shared memory, with threadIdx.x choosing the column. Do
+      not pad these tiles: that stops the compiler from reading four floats at once.
+
+hints:
+  correctness:
+    - >-
+      Start with sizes that are whole tiles. In each round, every thread loads one cell of a and
+      one of b, and then uses cells that other threads loaded.
+    - >-
+      Each round needs two barriers, one after filling the tiles and one after using them. Every
+      thread must reach both, so none may return early.
+    - >-
+      For ragged sizes, store 0 in the tile where the cell lies outside its matrix. A row of a is k
+      long; rows of b and c are n long.
+  performance:
+    - Count the global loads of one thread. Tiles should divide the plain kernel's 2k by the tile's side.
+    - The inner loop should read only the two shared tiles, and add to a local variable.
+    - Take the column from threadIdx.x and the row from threadIdx.y, and index tiles as [y][x].

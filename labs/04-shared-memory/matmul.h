@@ -1,0 +1,16 @@
+/// @file
+/// Lab 04: multiply matrices through tiles in shared memory.
+#pragma once
+
+/// Sets c to the matrix product of a and b.
+///
+/// All three are row-major, lie in device memory, and do not overlap. Each of m, n and k is from
+/// 1 to 32768, and need not be a multiple of anything.
+///
+/// @param[in]  a An m x k matrix.
+/// @param[in]  b A k x n matrix.
+/// @param[out] c An m x n matrix. What it holds beforehand is not zero.
+/// @param      m Rows of a and c.
+/// @param      n Columns of b and c.
+/// @param      k Columns of a, and rows of b.
+void matmul(const float* a, const float* b, float* c, int m, int n, int k);

@@ -1,0 +1,44 @@
+format: 1
+title: Coalescing and bank conflicts
+file: transpose.cu
+runs_on: gpu
+functions: [transpose]
+libraries: [cublas]
+vendor: cuBLAS geam
+
+checks:
+  - {name: whole tiles, stage: correctness, points: 20}
+  - {name: ragged shapes, stage: correctness, points: 20}
+  - {name: long and thin, stage: correctness, points: 20}
+  - name: full size
+    stage: performance
+    points: 20
+    speedup: 10
+    yardstick: {function: transpose_vendor, label: cuBLAS geam}
+    ratio: 0.5
+    stretch: 0.97
+    advice: >-
+      Let threadIdx.x run along a row both when reading `in` and when writing `out`, by turning the
+      tile round in shared memory; then pad the tile.
+  - name: in cache
+    stage: performance
+    points: 20
+    yardstick: {function: transpose_vendor, label: cuBLAS geam}
+    ratio: 0.65
+    advice: >-
+      A warp that reads down a column, of global memory or of a tile 32 floats wide, is served one
+      thread at a time. Stage through a shared tile, and make its rows one float longer.
+
+hints:
+  correctness:
+    - Get a version without shared memory right first. A row of `in` is cols long; a row of `out` is rows long.
+    - The tile at (top, left) of `in` belongs at (left, top) of `out`, and is turned round inside as well.
+    - >-
+      Guard the read and the write separately: a thread with nothing to read may have something to
+      write. Put __syncthreads() between them, outside both guards.
+  performance:
+    - For each access to `in` and `out`, how far apart are the addresses of threadIdx.x = 0 and 1?
+    - >-
+      Both can be 4 bytes apart, if a thread writes a different cell from the one that it read. Fill
+      tile[y][x], and write out tile[x][y].
+    - A column of a 32 x 32 float tile lies in one bank. Declare it as tile[32][33].

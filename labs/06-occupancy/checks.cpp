@@ -1,0 +1,31 @@
+#include "common/harness/checks.h"
+#include "problem.h"
+
+using namespace cudalab;
+
+TEST_CASE("lengths", "[correctness]") {
+  for (const int n : {1, 33, 1000, 1000, 100003}) REQUIRE_SOLVED(measuring_lengths(n));
+}
+
+TEST_CASE("gaps", "[correctness]") {
+  REQUIRE_SOLVED(repairing(3, 1));
+  for (const int n : {1, 50, 1000, 1000, 5003}) REQUIRE_SOLVED(repairing(n, 0.3F));
+}
+
+TEST_CASE("spectra", "[correctness]") {
+  constexpr std::pair<int, int> kSizes[] = {{1, 1},    {5, 3},           {129, 3},  {129, 3},
+                                            {300, 31}, {257, kMaxBands}, {20011, 4}};
+  for (const auto& [pixels, bands] : kSizes) REQUIRE_SOLVED(normalizing(pixels, bands));
+}
+
+TEST_CASE("lengths at full size", "[performance]") {
+  REQUIRE_FAST(measuring_lengths(1 << 25));
+}
+
+TEST_CASE("gaps at full size", "[performance]") {
+  REQUIRE_FAST(repairing(1 << 25, 1e-5F));
+}
+
+TEST_CASE("spectra at full size", "[performance]") {
+  REQUIRE_FAST(normalizing(1 << 24, 3));
+}

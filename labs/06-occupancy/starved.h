@@ -1,0 +1,29 @@
+/// @file
+/// Lab 06: three correct kernels that leave most of the GPU idle.
+///
+/// Every pointer is to device memory, no output overlaps an input, and every count is at least 1.
+#pragma once
+
+/// Sets `length[i]` to the length of the vector (`x[i]`, `y[i]`), for every i below n.
+void vector_lengths(const float* x, const float* y, float* length, int n);
+
+/// How many readings repair_gaps() looks at around a gap.
+constexpr int kGapWindow = 160;
+
+/// Copies n sensor readings from `in` to `out`, filling the gaps. A gap is a negative reading.
+///
+/// A gap at index i is filled from the good readings among the #kGapWindow that start at
+/// `i - kGapWindow / 2`. Take their mean, and their mean distance from it; pull each reading in to
+/// within that distance of the mean; and average the results. With no good reading, the answer is 0.
+///
+/// In the timed run, one reading in 100,000 is a gap.
+void repair_gaps(const float* in, float* out, int n);
+
+/// The most bands that normalize_spectra() must handle.
+constexpr int kMaxBands = 96;
+
+/// Divides each pixel's spectrum by its sum. `in` and `out` hold `pixels` rows of `bands` positive
+/// floats, and `bands` is from 1 to #kMaxBands.
+///
+/// The timed run has 3 bands, as a colour image does.
+void normalize_spectra(const float* in, float* out, int pixels, int bands);
