@@ -5,7 +5,7 @@ using namespace cudalab;
 
 namespace {
 
-// Width and height, smallest first. The repeat catches an answer kept from the call before.
+// Width and height, smallest first.
 constexpr std::pair<int, int> kSmallSizes[] = {{1, 1}, {2, 1}, {1, 3},   {4, 4},
                                                {4, 4}, {7, 3}, {17, 33}, {257, 129}};
 

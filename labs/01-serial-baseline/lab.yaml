@@ -13,7 +13,7 @@ checks:
     speedup: 2
     yardstick: {function: blur_serial, label: the given loop}
     ratio: 2
-    stretch: 3
+    stretch: 8
     advice: >-
       Make the inner loop walk along a row, so that each cache line is used whole before the next
       is fetched. This step counts CPU time, so threads do not help.

@@ -6,7 +6,7 @@ using namespace cudalab;
 using Sizes = std::initializer_list<std::pair<int, int>>;  // Each is rows, cols.
 
 TEST_CASE("whole tiles", "[correctness]") {
-  for (const auto& [rows, cols] : Sizes{{64, 64}, {64, 64}, {128, 128}, {64, 192}, {256, 128}}) {
+  for (const auto& [rows, cols] : Sizes{{64, 64}, {64, 64}, {128, 128}, {64, 128}, {320, 192}}) {
     REQUIRE_SOLVED(transposing(rows, cols));
   }
 }

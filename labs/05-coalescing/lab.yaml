@@ -26,8 +26,8 @@ checks:
     yardstick: {function: transpose_vendor, label: cuBLAS geam}
     ratio: 0.65
     advice: >-
-      A warp that reads down a column, of global memory or of a tile 32 floats wide, is served one
-      thread at a time. Stage through a shared tile, and make its rows one float longer.
+      A warp that reads down a column touches 32 sectors of global memory, or one bank 32 times in a
+      tile 32 floats wide. Stage through a shared tile, and make its rows one float longer.
 
 hints:
   correctness:

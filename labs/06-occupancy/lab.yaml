@@ -46,7 +46,8 @@ hints:
   performance:
     - >-
       For each kernel, print numRegs and sharedSizeBytes from cudaFuncGetAttributes, and the result
-      of cudaOccupancyMaxActiveBlocksPerMultiprocessor. Printing does not affect the timing.
+      of cudaOccupancyMaxActiveBlocksPerMultiprocessor. Take these calls out again afterwards, as
+      they take time.
     - One kernel runs out of block slots, one out of registers, and one out of shared memory.
     - >-
       Give lengths_kernel 256 threads in a block. Give repair_kernel __launch_bounds__(256, 4). Make

@@ -14,7 +14,8 @@ constexpr int kGapWindow = 160;
 ///
 /// A gap at index i is filled from the good readings among the #kGapWindow that start at
 /// `i - kGapWindow / 2`. Take their mean, and their mean distance from it; pull each reading in to
-/// within that distance of the mean; and average the results. With no good reading, the answer is 0.
+/// within that distance of the mean; and average the results. With no good reading, the answer is
+/// 0.
 ///
 /// In the timed run, one reading in 100,000 is a gap.
 void repair_gaps(const float* in, float* out, int n);

@@ -8,7 +8,7 @@ constexpr int kTile = 32;  // A block computes kTile x kTile cells of c.
 // BEGIN SOLUTION
 constexpr int kRowsPerThread = 4;
 
-// Cells beyond the edge count as zero. They add nothing to a sum, so edge tiles are no special case.
+// Cells beyond the edge count as zero, which adds nothing to a sum.
 __device__ float cell_or_zero(const float* matrix, int rows, int cols, int row, int col) {
   return row < rows && col < cols ? matrix[row * cols + col] : 0.0f;
 }

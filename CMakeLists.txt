@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(CudaLabs LANGUAGES CXX)
+
+option(CUDALAB_STRICT "Treat warnings as errors, and compile all lab code too" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# cudalab looks for the judges beside itself.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+enable_testing()
+include(common/cmake/Dependencies.cmake)
+include(common/cmake/Targets.cmake)
+
+add_subdirectory(common)
+add_subdirectory(autograder)
+
+include(common/cmake/Lab.cmake)
+file(GLOB manifests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/labs"
+  "${CUDALAB_GLOB_ROOT}/labs/[0-9][0-9]-*/lab.yaml")
+# A copy such as "05-coalescing copy" is not a lab.
+list(FILTER manifests EXCLUDE REGEX " ")
+foreach(manifest IN LISTS manifests)
+  cmake_path(GET manifest PARENT_PATH lab_id)
+  cudalab_add_lab(${lab_id})
+endforeach()

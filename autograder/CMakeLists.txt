@@ -1,0 +1,83 @@
+add_library(cudalab_core STATIC
+  compile/cache.cpp
+  compile/diagnostics.cpp
+  compile/toolchain.cpp
+  compile/worker_builder.cpp
+  course/course.cpp
+  course/lab.cpp
+  course/progress.cpp
+  course/samples.cpp
+  course/skeleton.cpp
+  judge/order.cpp
+  judge/timing.cpp
+  report/activity.cpp
+  report/benchmark.cpp
+  report/json.cpp
+  report/result.cpp
+  report/terminal.cpp
+  system/confine.cpp
+  system/files.cpp
+  system/hardware.cpp
+  system/process.cpp)
+target_link_libraries(cudalab_core
+  PUBLIC cudalab_common nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
+set_property(SOURCE course/course.cpp PROPERTY
+  COMPILE_DEFINITIONS "CUDALAB_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+set_property(SOURCE compile/toolchain.cpp PROPERTY
+  COMPILE_DEFINITIONS "CUDALAB_HOST_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
+
+add_library(cudalab_judge STATIC
+  judge/bencher.cpp
+  judge/demo_runner.cpp
+  judge/explain.cpp
+  judge/grader.cpp
+  judge/main.cpp
+  judge/setting.cpp
+  judge/speed_judge.cpp
+  judge/station.cpp
+  judge/trial.cpp
+  judge/worker.cpp)
+target_link_libraries(cudalab_judge PUBLIC cudalab_core cudalab_catch)
+
+add_executable(cudalab
+  cli/bench.cpp
+  cli/check.cpp
+  cli/demo.cpp
+  cli/doctor.cpp
+  cli/hint.cpp
+  cli/judges.cpp
+  cli/list.cpp
+  cli/main.cpp
+  cli/report_file.cpp
+  cli/skeletons.cpp
+  cli/verify.cpp)
+target_include_directories(cudalab SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
+target_link_libraries(cudalab PRIVATE cudalab_core)
+# Parsing a command line takes no time, but optimising CLI11 does.
+set_property(SOURCE cli/main.cpp PROPERTY COMPILE_OPTIONS -O0)
+
+# All that a student needs: the program, and each lab's judge.
+add_custom_target(course)
+add_dependencies(course cudalab)
+
+cudalab_add_tests(autograder_tests
+  compile/cache_test.cpp
+  compile/diagnostics_test.cpp
+  course/course_test.cpp
+  course/progress_test.cpp
+  course/skeleton_test.cpp
+  judge/timing_test.cpp
+  report/report_test.cpp
+  system/process_test.cpp)
+target_link_libraries(autograder_tests PRIVATE cudalab_core)
+
+cudalab_add_tests(end_to_end_tests
+  tests/check_test.cpp
+  tests/commands_test.cpp
+  tests/content_test.cpp
+  tests/launcher_test.cpp
+  tests/workspace.cpp)
+target_link_libraries(end_to_end_tests PRIVATE cudalab_core)
+add_dependencies(end_to_end_tests course)
+set_tests_properties(end_to_end_tests PROPERTIES RUN_SERIAL ON)

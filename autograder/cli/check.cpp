@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "autograder/cli/commands.h"
+#include "autograder/cli/judges.h"
+#include "autograder/cli/report_file.h"
+#include "autograder/course/progress.h"
+#include "autograder/report/json.h"
+#include "autograder/report/terminal.h"
+#include "common/formats/error.h"
+
+namespace cudalab {
+namespace {
+
+fs::path file_to_check(const Lab& lab, const Options& options) {
+  const fs::path usual = options.solution ? lab.solution_file() : lab.student_file();
+  fs::path file = options.file.empty() ? usual : fs::path(options.file);
+  if (!fs::is_regular_file(file)) {
+    throw Error("There is no file at {}. {}", display_path(file),
+                file == lab.student_file() ? fmt::format("To start again, copy {} there.",
+                                                         display_path(lab.skeleton_file()))
+                                           : "Check the path.");
+  }
+  std::error_code missing;
+  if (fs::equivalent(file, options.json, missing)) {
+    throw Error("--json would replace the file being checked. Choose another name.");
+  }
+  return file;
+}
+
+// A read-only course can still be checked.
+void remember(const Course& course, const Result& result) try {
+  update_progress(course.progress_file(), result.lab, [&](LabProgress& progress) {
+    const Check* failure = result.first_failure();
+    progress.passed |= result.verdict() == Verdict::kPass;
+    progress.best_score = std::max(progress.best_score, result.score());
+    if (result.verdict() == Verdict::kPass) {
+      const double speedup = result.headline_speed().value_or(Speed{}).speedup;
+      progress.best_speedup = std::max(progress.best_speedup, speedup);
+    }
+    progress.stuck_on = failure != nullptr ? failure->stage : "";
+  });
+} catch (const Error& error) {
+  fmt::print(stderr, "cudalab: Your progress was not saved. {}\n", error.what());
+}
+
+std::string next_step(const Course& course, const Lab& lab, const Result& result) {
+  if (result.verdict() == Verdict::kFail) {
+    return fmt::format("The lesson is {}. For a hint: ./cudalab hint {}\n",
+                       display_path(lab.folder / "README.md"), lab.number());
+  }
+  if (result.verdict() != Verdict::kPass || &lab == &course.labs().back()) return {};
+  return fmt::format("Next: {}\n", display_path(std::next(&lab)->folder / "README.md"));
+}
+
+std::string summary(const std::vector<Result>& results, const Paint& paint) {
+  std::string text;
+  for (const Result& result : results) {
+    text += fmt::format("{:<24} {}\n", result.lab, verdict_line(result, paint));
+  }
+  return text;
+}
+
+}  // namespace
+
+ExitCode check_command(const Course& course, const Options& options) {
+  const ReportFile json(options.json);
+  const std::vector<const Lab*> labs =
+      options.all ? labs_named(course, {}) : std::vector{&choose_lab(course, options.lab)};
+  if (options.backend == "emulator" && std::ranges::any_of(labs, &Lab::on_gpu)) {
+    throw Error("This version has no emulator. Leave --backend out, on a machine with a GPU.");
+  }
+  const Paint paint = Paint::for_stdout();
+  const auto show = [&](const std::string& text) {
+    fmt::print(json.is_stdout() ? stderr : stdout, "{}", text);
+  };
+
+  std::vector<Result> results;
+  ExitCode status = kExitPassed;
+  for (const Lab* lab : labs) {
+    Order order;
+    order.file = file_to_check(*lab, options);
+    order.seed = options.seed.value_or(order.seed);
+    const Result& result = results.emplace_back(grade(course, *lab, order));
+    status = worst_of(status, result.exit_code());
+    show(as_text(result, paint) + (options.all ? "\n" : ""));
+
+    std::error_code missing;
+    if (!fs::equivalent(order.file, lab->student_file(), missing)) continue;
+    if (result.error.empty()) remember(course, result);
+    if (!options.all) show(next_step(course, *lab, result));
+  }
+  if (options.all) show(summary(results, paint));
+  json.write(options.all ? to_json_text(results) : to_json_text(results.front()));
+  return status;
+}
+
+}  // namespace cudalab

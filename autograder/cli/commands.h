@@ -1,0 +1,43 @@
+/// @file
+/// The commands of `cudalab`. docs/commands.md describes them for users.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "autograder/course/course.h"
+#include "autograder/report/result.h"
+
+namespace cudalab {
+
+/// Everything that the command line can say. Each command reads its own part.
+struct Options {
+  std::string lab;
+  std::vector<std::string> labs;
+  bool all = false;
+  bool solution = false;
+  std::string file;
+  std::string backend = "auto";
+  std::optional<std::uint64_t> seed;
+  std::string json;
+  std::string markdown;
+  std::string input;
+  std::string out;
+  std::string only;
+  bool quick = false;
+  bool resume = false;
+  int runs = 1;
+};
+
+ExitCode check_command(const Course& course, const Options& options);
+ExitCode list_command(const Course& course, const Options& options);
+ExitCode hint_command(const Course& course, const Options& options);
+ExitCode demo_command(const Course& course, const Options& options);
+ExitCode bench_command(const Course& course, const Options& options);
+ExitCode doctor_command(const Course& course, const Options& options);
+ExitCode verify_command(const Course& course, const Options& options);
+ExitCode skeletons_command(const Course& course, const Options& options);
+
+}  // namespace cudalab

@@ -1,0 +1,16 @@
+#include "autograder/cli/commands.h"
+#include "autograder/cli/judges.h"
+
+namespace cudalab {
+
+ExitCode demo_command(const Course& course, const Options& options) {
+  const Lab& lab = course.find(options.lab);
+  return run_judge(
+      course, lab,
+      {.task = Order::Task::kDemo,
+       .file = options.solution ? lab.solution_file() : lab.student_file(),
+       .input = options.input,
+       .out = options.out.empty() ? lab.folder / "demo-output" : fs::path(options.out)});
+}
+
+}  // namespace cudalab

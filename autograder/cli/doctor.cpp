@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "autograder/cli/commands.h"
+#include "autograder/compile/toolchain.h"
+#include "autograder/report/terminal.h"
+#include "common/formats/error.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+void print_row(bool present, const std::string& what, const std::string& detail) {
+  constexpr std::size_t kDetailColumn = 22;
+  const Paint paint = Paint::for_stdout();
+  fmt::print("{}  {:<13}{}\n", present ? paint.good("ok     ") : paint.unsure("missing"), what,
+             wrapped(printable(detail), kDetailColumn, kReportWidth));
+}
+
+std::optional<Toolchain> report_cuda(const std::optional<Gpu>& gpu) {
+  try {
+    Toolchain cuda = cuda_toolchain(gpu);
+    print_row(true, "nvcc", fmt::format("CUDA {}, {}", cuda.version, cuda.command[0]));
+    return cuda;
+  } catch (const Error& error) {
+    print_row(false, "nvcc", error.what());
+    return std::nullopt;
+  }
+}
+
+void report_libraries(const Course& course, const Toolchain& cuda) {
+  std::set<std::string> seen;
+  const auto report = [&](const std::vector<std::string>& libraries, const char* purpose) {
+    for (const std::string& name : libraries) {
+      if (seen.insert(name).second) print_row(cuda.has_library(name), "lib" + name, purpose);
+    }
+  };
+  for (const Lab& lab : course.labs()) report(lab.libraries, "answers are timed against it");
+  for (const Lab& lab : course.labs()) report(lab.optional_libraries, "optional, for `bench`");
+}
+
+}  // namespace
+
+ExitCode doctor_command(const Course& course, const Options& /*options*/) {
+  print_row(true, "CPU", fmt::format("{}, {} cores", cpu_name(), cpu_cores()));
+  print_row(true, "C++ compiler", host_toolchain().version);
+  const GpuSearch search = find_gpu();
+  const std::optional<Gpu>& gpu = search.gpu;
+  print_row(gpu.has_value(), "GPU",
+            gpu ? fmt::format("{}, compute capability {:.1f}, driver for CUDA {}.{}", gpu->name,
+                              gpu->capability / 10.0, gpu->driver_version / 1000,
+                              gpu->driver_version % 1000 / 10)
+                : search.why_not);
+  const std::optional<Toolchain> cuda = report_cuda(gpu);
+  if (cuda) report_libraries(course, *cuda);
+
+  std::vector<int> graded;
+  std::vector<int> others;
+  for (const Lab& lab : course.labs()) {
+    bool ready = !lab.on_gpu || (gpu && cuda);
+    for (const std::string& name : lab.libraries) ready = ready && cuda && cuda->has_library(name);
+    (ready ? graded : others).push_back(lab.number());
+  }
+  fmt::print("\nLabs that can be graded here: {}\n", fmt::join(graded, ", "));
+  if (!others.empty()) {
+    fmt::print("Labs that need what is missing: {}. See docs/install.md.\n",
+               fmt::join(others, ", "));
+  }
+  return kExitPassed;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,55 @@
+#include "autograder/cli/judges.h"
+
+#include "autograder/report/json.h"
+#include "autograder/system/interrupt.h"
+#include "autograder/system/process.h"
+
+namespace cudalab {
+
+ExitCode run_judge(const Course& course, const Lab& lab, const Order& order, bool quiet) {
+  constexpr double kLongestWaitInSeconds = 3600;  // It bounds each step itself, but may be queued.
+  const fs::path program = Course::judge_program(lab);
+  if (!fs::exists(program)) {
+    throw Error("The checks of {} are not built. Run ./cudalab, which builds them.", lab.id);
+  }
+  Command command{.words = {program}, .role = Command::Role::kOurs};
+  command.variables = order.as_environment();
+  command.variables["CUDALAB_ROOT"] = course.root();
+  if (quiet) command.variables["CUDALAB_QUIET"] = "1";
+  std::fflush(stdout);
+  const std::optional<Exit> exit = run(command, kLongestWaitInSeconds).exit;
+  throw_if_interrupted();
+  if (!exit || exit->signal != 0) {
+    throw Error("The judge of {} was stopped or crashed, so there is no verdict. Try again.",
+                lab.id);
+  }
+  return exit->code <= kExitFailed ? ExitCode{exit->code} : kExitError;
+}
+
+Result grade(const Course& course, const Lab& lab, Order order, bool quiet) {
+  const ScratchFolder scratch;
+  order.out = scratch.path() / "result.json";
+  if (run_judge(course, lab, order, quiet) != kExitPassed) {
+    throw Error("The judge of {} gave no verdict.", lab.id);
+  }
+  Result result = parse_result(read_file(order.out));
+  for (const Check& check : result.checks) {
+    const bool forgotten = check.status == Status::kSkipped && check.message.empty();
+    if (forgotten && result.verdict() == Verdict::kInconclusive && result.error.empty()) {
+      result.error = fmt::format("lab.yaml lists \"{}\"; add that case to checks.cpp.", check.name);
+    }
+  }
+  return result;
+}
+
+std::vector<const Lab*> labs_named(const Course& course, const std::vector<std::string>& names) {
+  std::vector<const Lab*> labs;
+  labs.reserve(course.labs().size());
+  for (const std::string& name : names) labs.push_back(&course.find(name));
+  if (names.empty()) {
+    for (const Lab& lab : course.labs()) labs.push_back(&lab);
+  }
+  return labs;
+}
+
+}  // namespace cudalab

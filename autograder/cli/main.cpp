@@ -1,0 +1,104 @@
+#include <CLI/CLI.hpp>
+
+#include "autograder/cli/commands.h"
+#include "autograder/report/terminal.h"
+#include "autograder/system/interrupt.h"
+
+namespace cudalab {
+namespace {
+
+using CommandFunction = ExitCode (*)(const Course&, const Options&);
+
+constexpr const char* kLabHelp = "A lab's id (05-coalescing), number (5) or name (coalescing)";
+constexpr const char* kJsonHelp = "Also write JSON to this file, or to stdout if it is -";
+
+// JSON readers keep whole numbers exact only up to 2^53.
+std::string check_seed(const std::string& text) {
+  const bool digits = text.find_first_not_of("0123456789") == std::string::npos;
+  return digits && !text.empty() && text.size() <= 15 ? ""
+                                                      : "give a whole number of 1 to 15 digits";
+}
+
+void describe_check(CLI::App& check, Options& options) {
+  CLI::Option* lab = check.add_option("lab", options.lab, kLabHelp);
+  CLI::Option* all = check.add_flag("--all", options.all, "Check every lab")->excludes(lab);
+  CLI::Option* solution =
+      check.add_flag("--solution", options.solution, "Check the reference solution");
+  check.add_option("--file", options.file, "Check this file")->excludes(solution)->excludes(all);
+  check.add_option("--backend", options.backend, "Where GPU labs run")
+      ->transform(CLI::IsMember({"auto", "gpu", "emulator"}, CLI::ignore_case));
+  check
+      .add_option_function<std::string>(
+          "--seed", [&](const std::string& text) { options.seed = std::stoull(text); },
+          "Repeat the inputs of an earlier run")
+      ->check(check_seed);
+  check.add_option("--json", options.json, kJsonHelp);
+}
+
+void describe_verify(CLI::App& verify, Options& options) {
+  verify.add_option("labs", options.labs, kLabHelp);
+  verify.add_option("--runs", options.runs, "Check each solution this many times")
+      ->check(CLI::Range(1, 1000));
+  verify.add_option("--only", options.only, "Only samples whose name holds this text");
+  verify.add_flag("--quick", options.quick, "Only the solution, the skeleton and one mistake");
+  verify.add_flag("--resume", options.resume, "Leave out what is verified already");
+}
+
+void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen) {
+  const auto add = [&](const char* name, const char* help, CommandFunction function) {
+    return app.add_subcommand(name, help)->callback([&chosen, function] { chosen = function; });
+  };
+  describe_check(*add("check", "Grade a lab; by default, the first unfinished one", check_command),
+                 options);
+  add("list", "Show the labs and your progress", list_command)
+      ->add_option("--json", options.json, kJsonHelp);
+  add("hint", "Show the next hint", hint_command)->add_option("lab", options.lab, kLabHelp);
+
+  CLI::App* demo = add("demo", "Run a lab on a real image, and write pictures", demo_command);
+  demo->add_option("lab", options.lab, kLabHelp)->required();
+  demo->add_flag("--solution", options.solution, "Run the reference solution");
+  demo->add_option("--input", options.input, "A PNG file of your own");
+  demo->add_option("--out", options.out, "The folder for the pictures");
+
+  CLI::App* bench = add("bench", "Time the reference solutions beside their peers", bench_command);
+  bench->add_option("labs", options.labs, kLabHelp);
+  bench->add_option("--json", options.json, kJsonHelp);
+  bench->add_option("--markdown", options.markdown, "Also write the table to this file");
+
+  add("doctor", "Show what this machine has, and what it can grade", doctor_command);
+  describe_verify(*add("verify", "Test the grading on each lab's sample answers", verify_command),
+                  options);
+  add("skeletons", "Derive the skeletons from the solutions again", skeletons_command);
+  app.footer(
+      "The ./cudalab launcher also has:\n"
+      "  test [--full]               Build and run the course's own tests\n"
+      "  setup                       Install what is missing, the CUDA toolkit included");
+}
+
+ExitCode run(int argc, char** argv) {
+  CLI::App app("CUDA Labs: learn CUDA, one graded lab at a time.", "cudalab");
+  app.require_subcommand(0, 1);
+  Options options;
+  CommandFunction chosen = nullptr;
+  describe_commands(app, options, chosen);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kExitPassed : kExitError;
+  }
+  if (chosen != nullptr) return chosen(Course::open(), options);
+  fmt::print(stderr, "{}", app.help());
+  return kExitError;
+}
+
+}  // namespace
+}  // namespace cudalab
+
+int main(int argc, char** argv) {
+  cudalab::catch_interrupts();
+  try {
+    return cudalab::run(argc, argv);
+  } catch (const std::exception& error) {
+    return cudalab::report_error(error);
+  }
+}

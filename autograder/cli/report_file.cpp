@@ -1,0 +1,31 @@
+#include "autograder/cli/report_file.h"
+
+#include <set>
+
+#include "autograder/system/files.h"
+#include "common/formats/error.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+
+ReportFile::ReportFile(std::string name) : name_(std::move(name)) {
+  if (name_.empty() || is_stdout()) return;
+  std::error_code unresolved;
+  const fs::path target = fs::weakly_canonical(name_, unresolved);
+  const std::set<std::string> source = {".cu", ".cuh", ".cpp", ".cc", ".c", ".h", ".hpp", ".yaml"};
+  if (source.contains(lower_case(target.extension()))) {
+    throw Error("{} looks like source code, and a report would replace it. Choose another name.",
+                name_);
+  }
+  if (fs::is_directory(name_)) throw Error("{} is a folder. Give the report a file name.", name_);
+}
+
+void ReportFile::write(const std::string& text) const {
+  if (is_stdout()) {
+    fmt::print("{}", text);
+  } else if (!name_.empty()) {
+    write_file(name_, text);
+  }
+}
+
+}  // namespace cudalab

@@ -1,0 +1,31 @@
+/// @file
+/// Runs a compiler in an empty folder, and keeps what it made, by content.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "autograder/system/files.h"
+
+namespace cudalab {
+
+using FileSet = std::map<std::string, std::string>;  ///< Contents by relative path.
+
+/// A command that reads only `files` and the system's own, and writes a file named `output`.
+/// It never sees a user's path, so spaces and quotes in one cannot upset it.
+struct Job {
+  std::vector<std::string> words;
+  FileSet files;
+  std::string toolchain_identity;
+};
+
+struct Product {
+  std::optional<fs::path> file;  ///< Empty if the command failed.
+  std::string log;
+};
+
+Product make(const Job& job, const fs::path& cache_folder);
+
+}  // namespace cudalab

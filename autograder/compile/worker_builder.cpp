@@ -1,0 +1,218 @@
+#include "autograder/compile/worker_builder.h"
+
+#include <algorithm>
+#include <cctype>
+#include <future>
+
+#include "autograder/compile/diagnostics.h"
+#include "common/formats/error.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+using Words = std::vector<std::string>;
+
+template <class Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+// The name that the compiler's messages show: the user's own, less anything a shell would mind.
+std::string safe_name(const fs::path& file, const Lab& lab) {
+  std::string stem = file.stem().string().substr(0, 64);
+  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return stem + fs::path(lab.file).extension().string();
+}
+
+bool prints(const std::string& source) {
+  return std::ranges::any_of(Words{"printf", "puts", "putchar", "fwrite", "cout", "cerr", "clog"},
+                             [&](const std::string& word) { return contains(source, word); });
+}
+
+Words wrap_flags(const std::string& call_watch_source) {
+  Words flags;
+  for (const std::string& line : split_lines(call_watch_source)) {
+    if (!line.starts_with("WRAP")) continue;
+    const std::size_t start = line.find('(') + 1;
+    append(flags, {"-Xlinker", "--wrap=" + line.substr(start, line.find(',') - start)});
+  }
+  return flags;
+}
+
+void require_built(const Product& product) {
+  if (!product.file) {
+    throw Error(
+        "The course's own code does not build here; `./cudalab doctor` may say why. The compiler "
+        "said:\n{}",
+        product.log.substr(0, 2000));
+  }
+}
+
+WorkerProgram program(const Toolchain& tools, const fs::path& file) {
+  return {file, tools.is_cuda, tools.library_folders};
+}
+
+}  // namespace
+
+WorkerBuilder::WorkerBuilder(const Course& course, const Lab& lab, const std::optional<Gpu>& gpu)
+    : course_(course), lab_(lab), tools_(lab.on_gpu ? cuda_toolchain(gpu) : host_toolchain()) {
+  const auto add_headers = [&](const fs::path& folder, const fs::path& seen_as) {
+    for (const auto& entry : fs::directory_iterator(course.root() / folder)) {
+      const fs::path& file = entry.path();
+      if (file.extension() == ".h") headers_[seen_as / file.filename()] = read_text(file);
+    }
+  };
+  add_headers("common/include/cudalab", "cudalab");
+  add_headers("common/worker", "common/worker");
+}
+
+WorkerBuilder::Source WorkerBuilder::course_source(const fs::path& file) const {
+  return {file.filename(), read_text(course_.root() / file)};
+}
+
+WorkerBuilder::Source WorkerBuilder::exports() const {
+  std::string text =
+      fmt::format("#include \"{}\"\n#include \"common/worker/export.h\"\n", lab_.header());
+  for (const std::string& function : lab_.functions) {
+    text += fmt::format("CUDALAB_EXPORT({});\n", function);
+  }
+  return {"exports.cpp", text};
+}
+
+std::vector<WorkerBuilder::Source> WorkerBuilder::runtime(const Toolchain& tools) const {
+  Words names = {"main.cpp", "host_backend.cpp"};
+  append(names,
+         tools.is_cuda ? Words{"device_backend.cu", "call_watch.cpp"} : Words{"no_device.cpp"});
+  std::vector<Source> sources;
+  for (const std::string& name : names) sources.push_back(course_source("common/worker/" + name));
+  return sources;
+}
+
+std::vector<Product> WorkerBuilder::compile(const Toolchain& tools,
+                                            const std::vector<Source>& sources) const {
+  std::vector<std::future<Product>> running;
+  for (const Source& source : sources) {
+    Job job{tools.command, headers_, tools.identity};
+    append(job.words, source.flags);
+    append(job.words, {"-I.", "-c", source.name, "-o", "output"});
+    // Only where they are named, so that all labs share one build of the worker's runtime.
+    for (const fs::path& file : {lab_.folder / lab_.header(), lab_.skeleton_file()}) {
+      if (contains(source.text, file.filename().string())) {
+        job.files[file.filename()] = read_text(file);
+      }
+    }
+    job.files[source.name] = source.text;
+    running.push_back(std::async(std::launch::async, make, job, course_.cache_folder()));
+  }
+  std::vector<Product> products;
+  products.reserve(running.size());
+  for (auto& product : running) products.push_back(product.get());
+  return products;
+}
+
+Product WorkerBuilder::link(const Toolchain& tools, const std::vector<Product>& objects,
+                            const Words& libraries) const {
+  Job job{tools.command, {}, tools.identity};
+  for (const Product& object : objects) {
+    require_built(object);
+    job.words.push_back(fmt::format("{}.o", job.files.size()));
+    job.files[job.words.back()] = read_file(object.file.value_or(""));
+  }
+  if (tools.is_cuda) {
+    job.words.emplace_back("--no-device-link");
+    append(job.words, wrap_flags(course_source("common/worker/call_watch.cpp").text));
+  }
+  for (const std::string& library : libraries) job.words.push_back("-l" + library);
+  append(job.words, {"-o", "output"});
+  return make(job, course_.cache_folder());
+}
+
+BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
+  BuiltAnswer built;
+  if (fs::is_regular_file(file) && fs::file_size(file) > kMaxTextBytes) {
+    built.fault = "The file is larger than the limit of 1 MB. Hand in only the lab's source file.";
+    return built;
+  }
+  // A main() of the student's own, for trying things out, is left unused.
+  Source written{safe_name(file, lab_), read_text(file), {"-Dmain=student_main"}};
+  if (written.text.find('\0') != std::string::npos) {
+    built.fault = "The file is not text. Save the source as plain text, in UTF-8.";
+    return built;
+  }
+  if (!tools_.is_cuda) written.flags.emplace_back("-Wno-sign-compare");
+
+  std::vector<Source> sources = runtime(tools_);
+  sources.push_back(exports());
+  const std::ptrdiff_t shared_count = std::ssize(sources);
+  sources.push_back(written);
+  if (prints(written.text)) {
+    append(written.flags, {"-include", "common/worker/quiet.h"});
+    sources.push_back(written);
+  }
+  const std::vector<Product> products = compile(tools_, sources);
+  const std::vector<Product> shared(products.begin(), products.begin() + shared_count);
+  std::ranges::for_each(shared, require_built);
+  const auto link_with = [&](const Product& object) {
+    std::vector<Product> objects = shared;
+    objects.push_back(object);
+    return link(tools_, objects, {});
+  };
+
+  const Product& object = products[shared_count];
+  built.log = object.log;
+  if (!object.file) {
+    built.fault = first_compile_error(object.log);
+    return built;
+  }
+  const Product linked = link_with(object);
+  if (!linked.file) {
+    built.log += linked.log;
+    built.fault = explain_link_error(linked.log, lab_);
+    return built;
+  }
+  built.as_written = program(tools_, *linked.file);
+  // Code that the quiet macros upset is timed as it was written.
+  if (std::ssize(products) > shared_count + 1 && products.back().file) {
+    if (const auto quiet = link_with(products.back()).file) built.quiet = program(tools_, *quiet);
+  }
+  return built;
+}
+
+WorkerProgram WorkerBuilder::trusted(const Toolchain& tools, std::vector<Source> sources,
+                                     const Words& libraries) const {
+  append(sources, runtime(tools));
+  const Product linked = link(tools, compile(tools, sources), libraries);
+  require_built(linked);
+  return program(tools, linked.file.value_or(""));
+}
+
+WorkerProgram WorkerBuilder::cpu_peers() const {
+  return trusted(
+      tools_.is_cuda ? host_toolchain() : tools_,
+      {course_source(lab_.folder / "serial.cpp"), course_source("common/worker/stream_probe.cpp")},
+      {});
+}
+
+WorkerProgram WorkerBuilder::gpu_peers(bool with_optional_libraries) const {
+  Source peers = course_source(lab_.folder / "peers.cu");
+  Words libraries = lab_.libraries;
+  const auto installed = [&](const std::string& name) { return tools_.has_library(name); };
+  if (with_optional_libraries && !lab_.optional_libraries.empty() &&
+      std::ranges::all_of(lab_.optional_libraries, installed)) {
+    append(libraries, lab_.optional_libraries);
+    peers.flags.emplace_back("-DCUDALAB_OPTIONAL_LIBRARIES");
+  }
+  try {
+    return trusted(tools_, {peers}, libraries);
+  } catch (const Error&) {
+    const auto missing = std::ranges::find_if_not(libraries, installed);
+    if (missing == libraries.end()) throw;
+    throw Error(
+        "This lab is timed against lib{0}, which the CUDA toolkit here lacks. Install it: the "
+        "conda package is lib{0}-dev, and apt's is nvidia-cuda-toolkit.",
+        *missing);
+  }
+}
+
+}  // namespace cudalab

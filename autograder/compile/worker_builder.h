@@ -1,0 +1,62 @@
+/// @file
+/// Builds the programs that a judge talks to: one for an answer, and trusted ones for its peers.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "autograder/compile/cache.h"
+#include "autograder/compile/toolchain.h"
+#include "autograder/course/course.h"
+
+namespace cudalab {
+
+struct WorkerProgram {
+  fs::path file;
+  bool has_device = false;
+  std::vector<fs::path> library_folders;
+};
+
+struct BuiltAnswer {
+  std::string fault;  ///< Why there is no program.
+  std::string log;
+  std::optional<WorkerProgram> as_written;
+  /// The same with its printing compiled out, if it has any.
+  std::optional<WorkerProgram> quiet;
+};
+
+/// A failure in the course's own code throws Error; one in an answer is part of the result.
+class WorkerBuilder {
+ public:
+  WorkerBuilder(const Course& course, const Lab& lab, const std::optional<Gpu>& gpu);
+
+  BuiltAnswer answer(const fs::path& file) const;
+  /// The lab's serial.cpp, and the stream probe.
+  WorkerProgram cpu_peers() const;
+  /// The lab's peers.cu. The optional libraries are linked only if asked for, and installed.
+  WorkerProgram gpu_peers(bool with_optional_libraries) const;
+
+ private:
+  struct Source {
+    std::string name;
+    std::string text;
+    std::vector<std::string> flags{};
+  };
+
+  Source course_source(const fs::path& file) const;
+  Source exports() const;
+  std::vector<Source> runtime(const Toolchain& tools) const;
+  std::vector<Product> compile(const Toolchain& tools, const std::vector<Source>& sources) const;
+  Product link(const Toolchain& tools, const std::vector<Product>& objects,
+               const std::vector<std::string>& libraries) const;
+  WorkerProgram trusted(const Toolchain& tools, std::vector<Source> sources,
+                        const std::vector<std::string>& libraries) const;
+
+  const Course& course_;
+  const Lab& lab_;
+  Toolchain tools_;  ///< For this lab's answers.
+  FileSet headers_;
+};
+
+}  // namespace cudalab

@@ -1,0 +1,61 @@
+/// @file
+/// A lab, as its lab.yaml describes it.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "autograder/system/files.h"
+
+namespace cudalab {
+
+/// The marks of a performance check. A mark of 0 is not set.
+struct Marks {
+  double speedup = 0;  ///< Over the serial baseline.
+  double ratio = 0;    ///< To the yardstick.
+  double stretch = 0;  ///< A higher ratio, for pride and not for points.
+  std::string yardstick_function;
+  std::string yardstick_label;
+  bool yardstick_has_other_result = false;  ///< It does similar work, so it is not verified.
+  std::string advice;
+};
+
+struct CheckSpec {
+  std::string name;
+  std::string stage;
+  int points = 0;
+  Marks marks;
+};
+
+struct Lab {
+  /// @throws Error naming the file, the key and the fix, if the manifest is wrong.
+  static Lab load(const fs::path& folder, const fs::path& solutions);
+
+  int number() const { return std::stoi(id); }
+  std::string name() const { return id.substr(id.find('-') + 1); }
+  std::string header() const { return fs::path(file).stem().string() + ".h"; }
+  fs::path student_file() const { return folder / file; }
+  fs::path solution_file() const { return solution_folder / file; }
+  /// The student's file as it was handed out.
+  fs::path skeleton_file() const {
+    return folder / (".skeleton" + fs::path(file).extension().string());
+  }
+  /// Whether the student's file differs from the skeleton.
+  bool started() const;
+
+  std::string id;
+  fs::path folder;
+  fs::path solution_folder;
+  std::string title;
+  std::string file;
+  bool on_gpu = true;
+  std::vector<std::string> functions;
+  std::vector<std::string> libraries;
+  std::vector<std::string> optional_libraries;
+  std::string vendor;
+  std::vector<CheckSpec> checks;
+  std::map<std::string, std::vector<std::string>> hints;  ///< By stage, mildest first.
+};
+
+}  // namespace cudalab

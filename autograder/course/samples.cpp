@@ -1,0 +1,40 @@
+#include "autograder/course/samples.h"
+
+#include <set>
+
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+Sample read_sample(const fs::path& file, const fs::path& folder) {
+  constexpr std::string_view kFails = "// fails:";
+  constexpr std::string_view kSays = "// says:";
+  Sample sample{file.lexically_relative(folder).string(), file};
+  for (const std::string& line : split_lines(read_text(file))) {
+    if (line.starts_with(kFails)) sample.fails = trimmed(line.substr(kFails.size()));
+    if (line.starts_with(kSays)) sample.says.emplace_back(trimmed(line.substr(kSays.size())));
+  }
+  sample.must_pass = sample.fails.empty();
+  return sample;
+}
+
+}  // namespace
+
+std::vector<Sample> samples_of(const Lab& lab) {
+  std::set<fs::path> files;
+  std::error_code missing;
+  for (const auto& entry : fs::recursive_directory_iterator(lab.solution_folder, missing)) {
+    const fs::path& file = entry.path();
+    if (file.parent_path() != lab.solution_folder &&
+        file.extension() == lab.solution_file().extension()) {
+      files.insert(file);
+    }
+  }
+  std::vector<Sample> samples = {{"solution", lab.solution_file()},
+                                 {"skeleton", lab.skeleton_file(), false}};
+  for (const fs::path& file : files) samples.push_back(read_sample(file, lab.solution_folder));
+  return samples;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,23 @@
+/// @file
+/// The answers that a lab keeps in order to test its own grading.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "autograder/course/lab.h"
+
+namespace cudalab {
+
+struct Sample {
+  std::string name;  ///< "solution", "skeleton", or a path such as "mistakes/naive.cu".
+  fs::path file;
+  bool must_pass = true;
+  std::string fails{};              ///< From `// fails:`, the first check that must fail.
+  std::vector<std::string> says{};  ///< From `// says:`, phrases that the report must hold.
+};
+
+/// The solution, the skeleton, and every answer in a subfolder of the lab's solution folder.
+std::vector<Sample> samples_of(const Lab& lab);
+
+}  // namespace cudalab

@@ -1,0 +1,91 @@
+#include "autograder/judge/demo_runner.h"
+
+#include "autograder/judge/station.h"
+#include "autograder/report/activity.h"
+#include "autograder/report/terminal.h"
+#include "common/formats/error.h"
+#include "common/formats/image.h"
+#include "common/formats/text.h"
+#include "common/harness/compare.h"
+#include "common/harness/demo.h"
+
+namespace cudalab {
+namespace {
+
+class DemoRunner : public Demo {
+ public:
+  DemoRunner(Setting& setting, WorkerProgram answer)
+      : setting_(setting), answer_(std::move(answer)), station_(setting.gpu, setting.random) {}
+
+  Matrix image(const std::string& default_name) override {
+    const fs::path& own = setting_.order.input;
+    return read_png(own.empty() ? setting_.course.data_file(default_name) : own);
+  }
+
+  std::map<std::string, Matrix> run(const Problem& problem) override {
+    const Activity activity("Running " + problem.title());
+    std::vector<Cells> cells;
+    try {
+      const Fault fault = station_.solve(answer_, problem, cells);
+      if (fault && !first_fault) first_fault = problem.title() + ' ' + *fault;
+    } catch (const WorkerFault& fault) {
+      if (fault.kind == WorkerFault::Kind::kNotWrittenYet) throw;
+      throw WorkerFault(problem.title() + ' ' + fault.what());
+    }
+    std::map<std::string, Matrix> arrays;
+    for (ArrayId id = 0; id < cells.size(); ++id) {
+      const Shape shape = problem.arrays[id].shape;
+      Matrix& matrix = arrays[problem.arrays[id].name] = Matrix(shape.rows, shape.cols);
+      for (std::size_t i = 0; i < shape.cells(); ++i) {
+        matrix.cells[i] = value_at(cells[id].bytes, shape.element, i);
+      }
+    }
+    return arrays;
+  }
+
+  void save(const std::string& file_name, const Matrix& image) override {
+    const fs::path file = setting_.order.out / file_name;
+    std::error_code missing;
+    if (fs::equivalent(file, setting_.order.input, missing)) {
+      throw Error("Writing {} would replace your input. Choose another folder with --out.",
+                  display_path(file));
+    }
+    fs::create_directories(setting_.order.out, missing);
+    write_png(file, image);
+    fmt::print("Wrote {}\n", display_path(file));
+  }
+
+  Fault first_fault;
+
+ private:
+  Setting& setting_;
+  WorkerProgram answer_;
+  Station station_;
+};
+
+Fault build_and_run(Setting& setting) {
+  const BuiltAnswer built = [&] {
+    const Activity activity("Compiling " + display_path(setting.order.file));
+    return WorkerBuilder(setting.course, setting.lab, setting.gpu).answer(setting.order.file);
+  }();
+  if (!built.as_written) return built.fault;
+  DemoRunner runner(setting, built.quiet.value_or(*built.as_written));
+  try {
+    run_demo(runner);
+  } catch (const WorkerFault& fault) {
+    return fault.what();
+  }
+  return runner.first_fault;
+}
+
+}  // namespace
+
+ExitCode show_demo(Setting& setting) {
+  const Fault fault = build_and_run(setting);
+  if (!fault) return kExitPassed;
+  fmt::print("{}\nTo see what it should do, add --solution.\n",
+             wrapped(printable(*fault), 0, kReportWidth));
+  return kExitFailed;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,14 @@
+/// @file
+/// Words for the ways in which a worker stops. Each continues a sentence that names the call.
+#pragma once
+
+#include <string>
+
+#include "autograder/system/process.h"
+
+namespace cudalab {
+
+std::string explain_exit(Exit exit);
+std::string explain_exception(const std::string& what);
+
+}  // namespace cudalab

@@ -1,0 +1,55 @@
+/// @file
+/// Follows a lab's Catch2 cases as they run against one answer, and keeps the Result.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "autograder/judge/speed_judge.h"
+#include "autograder/report/activity.h"
+#include "common/harness/catch_runner.h"
+
+namespace cudalab {
+
+class Grader : public Examiner, public CaseObserver {
+ public:
+  explicit Grader(Setting& setting);
+
+  /// Builds the answer. False if the cases cannot run, and then the result says why.
+  bool prepare();
+  const Result& result() const { return result_; }
+
+  Fault solve(const Problem& problem) override;
+  Fault race(const Problem& problem, const SpeedOptions& options) override;
+  Fault scale(const Problem& problem) override;
+
+  void case_started(const std::string& name) override;
+  void assertion_failed(const std::string& message) override;
+  void exception_escaped(const std::string& message) override;
+  void case_ended() override;
+
+ private:
+  bool build();
+  /// Runs one step of the current check, unless it is skipped, and puts any fault into words.
+  Fault attempt(const Problem& problem, const std::function<Fault()>& step);
+  Fault describe(const Problem& problem, const WorkerFault& fault);
+  Fault record(const SpeedOutcome& outcome);
+  const WorkerProgram& quiet_answer() const;
+  SpeedJudge speed_judge();
+
+  Setting& setting_;
+  Result result_;
+  std::unique_ptr<WorkerBuilder> builder_;
+  BuiltAnswer answer_;
+  std::unique_ptr<Station> station_;
+  std::set<std::string> hung_functions_;
+
+  // The case that is running. `check_` is null once there is nothing more to decide about it.
+  Check* check_ = nullptr;
+  const CheckSpec* spec_ = nullptr;
+  bool examined_ = false;
+  std::unique_ptr<Activity> activity_;
+};
+
+}  // namespace cudalab

@@ -1,0 +1,30 @@
+#include "autograder/judge/setting.h"
+
+#include <fmt/core.h>
+
+namespace cudalab {
+
+Setting::Setting(const std::string& lab_id, Order given_order)
+    : order(std::move(given_order)), lab(course.find(lab_id)), random(order.seed) {
+  if (order.file.empty()) order.file = lab.student_file();
+  if (!lab.on_gpu) return;
+  const GpuSearch search = find_gpu();
+  gpu = search.gpu;
+  why_no_gpu = search.why_not;
+}
+
+std::string Setting::missing_hardware() const {
+  if (!lab.on_gpu || gpu) return {};
+  return fmt::format(
+      "This lab needs an NVIDIA GPU, and {}. Run it on a machine that has one; docs/install.md "
+      "says where to find one.",
+      why_no_gpu);
+}
+
+void Setting::reseed(const std::string& check_name) {
+  const std::string text = fmt::format("{} {}", order.seed, check_name);
+  std::seed_seq sequence(text.begin(), text.end());
+  random.seed(sequence);
+}
+
+}  // namespace cudalab

@@ -1,0 +1,30 @@
+/// @file
+/// What every task of a judge starts from.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "autograder/compile/worker_builder.h"
+#include "autograder/judge/order.h"
+#include "autograder/judge/trial.h"
+
+namespace cudalab {
+
+struct Setting {
+  Setting(const std::string& lab_id, Order given_order);
+
+  /// Why this machine cannot run the lab, and what to do about it. Empty if it can.
+  std::string missing_hardware() const;
+  /// Restarts the random numbers, so that a check gets the same input whichever ran before it.
+  void reseed(const std::string& check_name);
+
+  Order order;
+  Course course = Course::open();
+  Lab lab;
+  std::optional<Gpu> gpu;  ///< Empty in a CPU lab.
+  std::string why_no_gpu;
+  Random random;
+};
+
+}  // namespace cudalab

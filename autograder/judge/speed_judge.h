@@ -1,0 +1,41 @@
+/// @file
+/// Decides a performance check.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "autograder/judge/setting.h"
+#include "autograder/judge/station.h"
+#include "autograder/report/result.h"
+
+namespace cudalab {
+
+struct SpeedOutcome {
+  Standing standing = Standing::kUnclear;
+  bool excused = false;  ///< This machine cannot show the effect, so the check does not count.
+  std::optional<Speed> speed;
+  std::string message;
+};
+
+/// Its methods throw WorkerFault or WrongAnswer if the answer breaks while it is timed.
+class SpeedJudge {
+ public:
+  SpeedJudge(const Setting& setting, const WorkerBuilder& builder, Station& station,
+             WorkerProgram answer)
+      : setting_(setting), builder_(builder), station_(station), answer_(std::move(answer)) {}
+
+  SpeedOutcome race(const Problem& problem, const SpeedOptions& options, const Marks& marks);
+  SpeedOutcome scale(const Problem& problem, const Marks& marks);
+
+ private:
+  double serial_ms(const Problem& problem, const SpeedOptions& options);
+  std::string why_cores_cannot_help(const Problem& problem, const Marks& marks, bool uses_threads);
+
+  const Setting& setting_;
+  const WorkerBuilder& builder_;
+  Station& station_;
+  WorkerProgram answer_;
+};
+
+}  // namespace cudalab

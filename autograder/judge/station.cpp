@@ -1,0 +1,174 @@
+#include "autograder/judge/station.h"
+
+#include "autograder/report/activity.h"
+#include "common/formats/error.h"
+
+namespace cudalab {
+namespace {
+
+using protocol::Clock;
+
+constexpr double kSecondsPerTrustedCall = 300;
+
+double wall_ms() {
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::duration<double, std::milli>(now).count();
+}
+
+bool enough(const std::vector<double>& samples, int effort, Deadline budget) {
+  constexpr int kFewest = 3;
+  constexpr int kUsual = 11;
+  constexpr int kMost = 41;
+  constexpr double kLowNoise = 0.01;
+  const auto count = std::ssize(samples) / effort;
+  if (count < kFewest) return false;
+  return std::chrono::steady_clock::now() > budget || count >= kMost ||
+         (count >= kUsual && Estimate::of(samples).noise() < kLowNoise);
+}
+
+[[noreturn]] void blame_machine(const std::string& what, const std::exception& fault) {
+  throw Error(
+      "The course's own code failed here, which is no fault of the answer: {} {} If the GPU is "
+      "busy or short of memory, try again later; otherwise try `./cudalab doctor`.",
+      what, fault.what());
+}
+
+}  // namespace
+
+Station::Station(const std::optional<Gpu>& gpu, Random& random) : random_(random) {
+  if (!gpu) return;
+  const Activity waiting("Waiting for another check to leave the GPU");
+  gpu_lock_ = lock_machine_wide("gpu-" + gpu->id);
+}
+
+Worker& Station::worker(const WorkerProgram& program, bool trusted) {
+  if (!worker_ || worker_->program().file != program.file) {
+    stop_worker();
+    worker_ = std::make_unique<Worker>(program, trusted ? kSecondsPerTrustedCall : kSecondsPerCall);
+    trusted_ = trusted;
+  }
+  return *worker_;
+}
+
+void Station::collect_output() {
+  if (!worker_ || trusted_) return;
+  output_ += worker_->process().take_output();
+  output_was_cut_ |= worker_->process().output_was_cut();
+}
+
+void Station::stop_worker() {
+  collect_output();
+  worker_.reset();
+}
+
+std::string Station::take_output() {
+  collect_output();
+  return std::exchange(output_, {});
+}
+
+Fault Station::solve(const WorkerProgram& program, const Problem& problem,
+                     std::vector<Cells>& cells) {
+  Trial trial(worker(program, false), problem, random_);
+  trial.refill();
+  worker_->ask({.op = protocol::Op::kSettle});
+  const protocol::CallReport report = trial.call(problem.function, Clock::kNone);
+  cells = trial.fetch_everything();
+
+  const bool idle = program.has_device && report.launches == 0 && problem.bytes() > 0;
+  if (const Fault fault = trial.inspect(cells, openings_)) {
+    return *fault + (idle ? " It launched no kernel." : "");
+  }
+  if (!problem.on_host) return std::nullopt;
+  if (idle) return "launched no kernel. It must compute on the GPU, not on the CPU.";
+  if (report.unfreed_allocations == 0) return std::nullopt;
+  return fmt::format("leaks device memory: {} allocation(s) never freed. Give each a cudaFree.",
+                     report.unfreed_allocations);
+}
+
+Timing Station::sample(Worker& worker, const Problem& problem, const TimingPlan& plan) {
+  const Clock host_clock = plan.wall_clock ? Clock::kWall : Clock::kCpu;
+  const Clock clock = worker.program().has_device ? Clock::kDevice : host_clock;
+  Trial trial(worker, problem, random_);
+  Timing timing;
+  std::vector<double> charged;
+  std::vector<double> overheads;
+  std::vector<double> busy_cores;
+  int overruled = 0;
+  Deadline budget;
+
+  // The warm-up is like any other call, and is checked like one; only its time is dropped.
+  for (bool warm_up = true; !enough(charged, plan.effort, budget); warm_up = false) {
+    trial.refill();
+    worker.ask({.op = protocol::Op::kSettle, .bytes = plan.warm_cache ? 0U : 1U});
+    std::vector<Cells> cells = trial.choose_cells(true);
+
+    // The judge's clocks run until it holds cells that the worker could not foresee.
+    const double cpu_start = worker.process().cpu_ms();
+    const double wall_start = wall_ms();
+    const protocol::CallReport report = trial.call(plan.function, clock);
+    trial.fetch(cells, true);
+    const double wall = wall_ms() - wall_start;
+    const double cpu = worker.process().cpu_ms() - cpu_start;
+
+    if (plan.verified) {
+      trial.fetch(cells, false);
+      if (const Fault fault = trial.inspect(cells, openings_)) throw WrongAnswer(*fault);
+    }
+    if (warm_up) {
+      budget = seconds_from_now(0.6 * plan.effort);
+      continue;
+    }
+    const double observed = clock == Clock::kCpu ? cpu : wall;
+    charged.push_back(trusted_ ? report.ms : charged_ms(report.ms, observed, overhead_));
+    overheads.push_back(observed - report.ms);
+    busy_cores.push_back(cpu / wall);
+    overruled += charged.back() == report.ms ? 0 : 1;
+    timing.side_stream |= report.side_stream_launches > 0;
+  }
+
+  if (trusted_) overhead_ = Estimate::of(overheads);
+  timing.ms = Estimate::of(charged);
+  timing.samples = static_cast<int>(charged.size());
+  timing.busy_cores = Estimate::of(busy_cores).median;
+  timing.overruled = 2 * overruled >= timing.samples;
+  return timing;
+}
+
+Timing Station::time(const WorkerProgram& program, const Problem& problem, const TimingPlan& plan) {
+  return sample(worker(program, false), problem, plan);
+}
+
+Timing Station::time_trusted(const WorkerProgram& program, const Problem& problem,
+                             const TimingPlan& plan) {
+  try {
+    if (!worker(program, true).has_function(plan.function)) {
+      throw Error("The lab needs a function {}, but nothing exports it.", plan.function);
+    }
+    return sample(*worker_, problem, plan);
+  } catch (const WorkerFault& fault) {
+    blame_machine(plan.function, fault);
+  } catch (const WrongAnswer& fault) {
+    blame_machine(plan.function, fault);
+  }
+}
+
+void Station::rehearse(const WorkerProgram& program, const Problem& problem) {
+  try {
+    Trial(worker(program, true), problem, random_).refill();
+  } catch (const WorkerFault& fault) {
+    blame_machine("setting up " + problem.title(), fault);
+  }
+}
+
+Problem streaming_like(const Problem& problem) {
+  const int n = static_cast<int>(problem.bytes() / (2 * sizeof(float)));
+  Problem stream("stream", {{"n", n}});
+  const ArrayId in = stream.input("in", {1, n}, uniform(0, 1));
+  stream.output("out", {1, n}, [=](const Inputs& value, Cell cell) {
+    return exactly(2 * value(in, 0, cell.col));
+  });
+  stream.scalar(n);
+  return stream;
+}
+
+}  // namespace cudalab

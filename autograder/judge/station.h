@@ -1,0 +1,76 @@
+/// @file
+/// Where a lab's calls are made and timed.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "autograder/judge/timing.h"
+#include "autograder/judge/trial.h"
+
+namespace cudalab {
+
+struct Timing {
+  Estimate ms;
+  int samples = 0;
+  double busy_cores = 0;  ///< CPU time over wall time.
+  bool side_stream = false;
+  bool overruled = false;  ///< The judge's clock replaced the worker's in most samples.
+};
+
+struct TimingPlan {
+  std::string function;
+  bool wall_clock = false;  ///< Otherwise a GPU worker gives device time, and a CPU one CPU time.
+  bool warm_cache = false;
+  bool verified = true;
+  int effort = 1;  ///< Multiplies the samples and the time spent.
+};
+
+/// A timed call gave a wrong answer. The text continues a sentence that names the call.
+struct WrongAnswer : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs one worker at a time, so that an answer cannot slow its yardstick, and keeps other checks
+/// off the GPU while it lives.
+class Station {
+ public:
+  static constexpr double kSecondsPerCall = 10;
+
+  Station(const std::optional<Gpu>& gpu, Random& random);
+
+  /// The running worker if it is this program's, and otherwise a new one.
+  Worker& worker(const WorkerProgram& program, bool trusted);
+  void stop_worker();
+  /// What untrusted workers printed since the last time.
+  std::string take_output();
+  bool output_was_cut() const { return output_was_cut_; }
+
+  /// Makes one call and inspects every cell, which it leaves in `cells`. @throws WorkerFault
+  Fault solve(const WorkerProgram& program, const Problem& problem, std::vector<Cells>& cells);
+  /// Times an answer. @throws WorkerFault, WrongAnswer
+  Timing time(const WorkerProgram& program, const Problem& problem, const TimingPlan& plan);
+  /// Times the course's own code. @throws Error
+  Timing time_trusted(const WorkerProgram& program, const Problem& problem, const TimingPlan& plan);
+  /// Sets the problem up in a trusted worker. @throws Error if the machine cannot do that.
+  void rehearse(const WorkerProgram& program, const Problem& problem);
+
+ private:
+  Timing sample(Worker& worker, const Problem& problem, const TimingPlan& plan);
+  void collect_output();
+
+  Descriptor gpu_lock_;
+  Random& random_;
+  std::unique_ptr<Worker> worker_;
+  bool trusted_ = false;
+  std::string output_;
+  bool output_was_cut_ = false;
+  Openings openings_;
+  Estimate overhead_;  ///< Of a round trip to the last trusted worker.
+};
+
+/// A problem for the stream probe that moves as many bytes as `problem`.
+Problem streaming_like(const Problem& problem);
+
+}  // namespace cudalab

@@ -1,0 +1,55 @@
+/// @file
+/// One Problem, set up in a worker: fills its arrays, makes the call, and inspects what is left.
+#pragma once
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "autograder/judge/worker.h"
+#include "common/harness/examiner.h"
+
+namespace cudalab {
+
+using Random = std::mt19937_64;
+
+/// Some or all of an array's cells, as the worker holds them.
+struct Cells {
+  std::vector<std::uint64_t> indices;  ///< Empty for all.
+  std::string bytes;
+};
+
+/// How earlier right answers began. A wrong answer that begins the same way was replayed.
+using Openings = std::vector<std::string>;
+
+class Trial {
+ public:
+  Trial(Worker& worker, const Problem& problem, Random& random);
+
+  /// Gives the inputs new contents and every array a new address, and poisons the outputs.
+  void refill();
+  protocol::CallReport call(const std::string& function, protocol::Clock clock);
+
+  /// Which cells to fetch of each array: all, or a random sample.
+  std::vector<Cells> choose_cells(bool sample);
+  /// Fetches those of the arrays that the call must write, or those of the others.
+  void fetch(std::vector<Cells>& cells, bool written_arrays);
+  std::vector<Cells> fetch_everything();
+
+  /// The first fault among guards, inputs and outputs. It continues a sentence that names the call.
+  Fault inspect(const std::vector<Cells>& cells, Openings& openings);
+
+ private:
+  protocol::Address address_of(ArrayId array) const;
+  void fill_guard(ArrayId array, std::uint64_t offset);
+  Fault inspect_guards(ArrayId array);
+  Inputs inputs(bool sample) const;
+
+  Worker& worker_;
+  const Problem& problem_;
+  Random& random_;
+  std::vector<Recipe> recipes_;
+  std::vector<std::uint64_t> offsets_;
+};
+
+}  // namespace cudalab

@@ -1,0 +1,136 @@
+#include "autograder/judge/worker.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cstring>
+
+#include "autograder/judge/explain.h"
+#include "common/formats/error.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+constexpr std::size_t kMaxMessageBytes = 1 << 20;
+constexpr std::size_t kMaxShownBytes = 600;
+constexpr const char* kMeddled =
+    "wrote to, or closed, the grader's own channel. The verdict comes from the arrays alone.";
+
+std::string library_path(const WorkerProgram& program) {
+  std::string path = environment("LD_LIBRARY_PATH").value_or("");
+  for (const fs::path& folder : program.library_folders) {
+    path += (path.empty() ? "" : ":") + folder.string();
+  }
+  return path;
+}
+
+}  // namespace
+
+Worker::Worker(const WorkerProgram& program, double seconds)
+    : program_(program), seconds_(seconds) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw Error("Cannot connect to a worker: {}.", std::strerror(errno));
+  }
+  channel_ = Descriptor(ends[0]);
+  const Descriptor worker_end(ends[1]);
+  // Idle OpenMP threads must sleep: spinning would count as CPU time.
+  process_ = std::make_unique<Process>(Command{
+      .words = {program.file},
+      .role = Command::Role::kUntrusted,
+      .folder = folder_.path(),
+      .variables = {{"LD_LIBRARY_PATH", library_path(program)}, {"OMP_WAIT_POLICY", "passive"}},
+      .descriptors = {{protocol::kChannel, worker_end.get()}}});
+}
+
+void Worker::await_start() {
+  if (functions_) return;
+  constexpr double kSecondsToLoadCuda = 20;
+  deadline_ = seconds_from_now(seconds_ + (program_.has_device ? kSecondsToLoadCuda : 0));
+  functions_ = '\n' + receive_reply(0, kMaxMessageBytes);
+}
+
+bool Worker::has_function(const std::string& name) {
+  await_start();
+  return contains(functions_.value_or(""), '\n' + name + '\n');
+}
+
+std::string Worker::ask(protocol::Request request, std::string_view payload,
+                        std::size_t reply_bytes) {
+  await_start();
+  deadline_ = seconds_from_now(seconds_);
+  request.payload_bytes = payload.size();
+  try {
+    send(std::string(reinterpret_cast<const char*>(&request), sizeof request).append(payload));
+    return receive_reply(reply_bytes, reply_bytes);
+  } catch (WorkerFault& fault) {
+    fault.during_call = request.op == protocol::Op::kCall;
+    throw;
+  }
+}
+
+std::string Worker::receive_reply(std::size_t least, std::size_t most) {
+  protocol::Reply reply;
+  std::memcpy(&reply, receive(sizeof reply).data(), sizeof reply);
+  const bool ok = reply.status == protocol::Status::kOk;
+  if (reply.magic != protocol::Reply::kMagic || reply.payload_bytes < (ok ? least : 0) ||
+      reply.payload_bytes > (ok ? most : kMaxMessageBytes)) {
+    throw WorkerFault(kMeddled);
+  }
+  std::string payload = receive(reply.payload_bytes);
+  if (ok) return payload;
+  const std::string message = printable(payload.substr(0, kMaxShownBytes));
+  if (reply.status == protocol::Status::kNotWrittenYet) {
+    throw WorkerFault(message, WorkerFault::Kind::kNotWrittenYet);
+  }
+  throw WorkerFault(explain_exception(message));
+}
+
+void Worker::await(short event) {
+  do {
+    const Deadline now = std::chrono::steady_clock::now();
+    if (now > deadline_) {
+      throw WorkerFault(
+          fmt::format("was stopped after {:g} seconds. Look for a loop that never ends, or a "
+                      "barrier that some threads never reach.",
+                      seconds_),
+          WorkerFault::Kind::kTimeout);
+    }
+    if (now < next_memory_check_) continue;
+    next_memory_check_ = seconds_from_now(0.01);
+    if (process_->resident_bytes() > kMaxResidentBytes) {
+      throw WorkerFault(fmt::format("was stopped for using more than {} GB of memory.",
+                                    kMaxResidentBytes >> 30U));
+    }
+  } while (!process_->pump(channel_.get(), event));
+}
+
+void Worker::explain_silence() {
+  const std::optional<Exit> exit = process_->wait(deadline_);
+  throw WorkerFault(exit ? explain_exit(*exit) : kMeddled);
+}
+
+void Worker::send(std::string_view bytes) {
+  while (!bytes.empty()) {
+    await(POLLOUT);
+    const ssize_t sent =
+        ::send(channel_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent < 0 && errno != EAGAIN && errno != EINTR) explain_silence();
+    if (sent > 0) bytes.remove_prefix(sent);
+  }
+}
+
+std::string Worker::receive(std::size_t count) {
+  std::string bytes(count, '\0');
+  for (std::size_t filled = 0; filled < count;) {
+    await(POLLIN);
+    const ssize_t got = recv(channel_.get(), bytes.data() + filled, count - filled, MSG_DONTWAIT);
+    if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR)) explain_silence();
+    if (got > 0) filled += got;
+  }
+  return bytes;
+}
+
+}  // namespace cudalab

@@ -1,0 +1,62 @@
+/// @file
+/// The judge's end of a running worker. Nothing that a worker sends is trusted.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "autograder/compile/worker_builder.h"
+#include "autograder/system/process.h"
+#include "common/worker/protocol.h"
+
+namespace cudalab {
+
+/// The worker crashed, hung, threw or broke a limit. The text continues a sentence that names the
+/// call. The worker is of no more use.
+struct WorkerFault : std::runtime_error {
+  enum class Kind { kOther, kTimeout, kNotWrittenYet };
+
+  explicit WorkerFault(const std::string& text, Kind fault_kind = Kind::kOther)
+      : std::runtime_error(text), kind(fault_kind) {}
+
+  Kind kind;
+  bool during_call = false;
+};
+
+class Worker {
+ public:
+  static constexpr std::size_t kMaxResidentBytes = std::size_t{4} << 30U;
+
+  /// `seconds` bounds each request.
+  Worker(const WorkerProgram& program, double seconds);
+
+  /// Waits for the worker to be ready, if it is not yet.
+  bool has_function(const std::string& name);
+  /// Returns the reply's payload, which must be `reply_bytes` long.
+  std::string ask(protocol::Request request, std::string_view payload = {},
+                  std::size_t reply_bytes = 0);
+
+  const WorkerProgram& program() const { return program_; }
+  Process& process() { return *process_; }
+
+ private:
+  void await_start();
+  void await(short event);
+  void send(std::string_view bytes);
+  std::string receive(std::size_t count);
+  std::string receive_reply(std::size_t least, std::size_t most);
+  [[noreturn]] void explain_silence();
+
+  WorkerProgram program_;
+  double seconds_;
+  ScratchFolder folder_;
+  Descriptor channel_;
+  std::unique_ptr<Process> process_;
+  Deadline deadline_;
+  Deadline next_memory_check_;
+  std::optional<std::string> functions_;
+};
+
+}  // namespace cudalab

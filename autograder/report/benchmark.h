@@ -1,0 +1,32 @@
+/// @file
+/// The outcome of `bench`, and its two layouts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cudalab {
+
+struct Contender {
+  std::string role;  ///< "serial", "openmp", "plain", "step", "reference" or "vendor".
+  std::string name;
+  double ms = 0;
+};
+
+struct Benchmark {
+  /// 0 if nothing has that role.
+  double ms_of(const std::string& role) const;
+
+  std::string lab;
+  std::string problem;
+  std::vector<Contender> contenders;
+  double limit_ms = 0;  ///< The least time that the hardware allows; 0 if that is not known.
+  std::string limit;    ///< What sets it, such as "3352 GB/s".
+};
+
+/// One short table, for a terminal.
+std::string as_text(const Benchmark& benchmark);
+/// A row for each benchmark, then a table of the steps, as docs/benchmarks.md has them.
+std::string as_markdown(const std::vector<Benchmark>& benchmarks);
+
+}  // namespace cudalab

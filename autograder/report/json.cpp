@@ -1,0 +1,116 @@
+#include "autograder/report/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace cudalab {
+
+using Json = nlohmann::json;
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): inside the library's macros.
+NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::kInconclusive, "inconclusive"},
+                                       {Verdict::kPass, "pass"},
+                                       {Verdict::kFail, "fail"},
+                                       {Verdict::kNeedsReview, "needs-review"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::kSkipped, "skipped"},
+                                      {Status::kPassed, "passed"},
+                                      {Status::kFailed, "failed"}})
+// NOLINTEND(modernize-avoid-c-arrays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, measured, ms, samples, serial_ms, serial_scaled, speedup,
+                                   required_speedup, yardstick, yardstick_ms, ratio, required_ratio,
+                                   stretch_ratio)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contender, role, name, ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Benchmark, lab, problem, contenders, limit_ms, limit)
+
+namespace {
+
+constexpr int kFormat = 1;
+
+Json speed_or_null(const std::optional<Speed>& speed) {
+  return speed ? Json(*speed) : Json();
+}
+
+Json json_of(const Result& result) {
+  Json checks = Json::array();
+  for (const Check& check : result.checks) {
+    checks.push_back({{"stage", check.stage},
+                      {"name", check.name},
+                      {"status", check.status},
+                      {"message", check.message},
+                      {"score", check.score()},
+                      {"max_score", check.max_score},
+                      {"undecided", check.undecided},
+                      {"speed", speed_or_null(check.speed)}});
+  }
+  return {{"format", kFormat},
+          {"lab", result.lab},
+          {"title", result.title},
+          {"file", result.file},
+          {"backend", result.backend},
+          {"device", result.device},
+          {"seed", result.seed},
+          {"verdict", result.verdict()},
+          {"score", result.score()},
+          {"max_score", result.max_score()},
+          {"checks", checks},
+          {"speed", speed_or_null(result.headline_speed())},
+          {"findings", Json::array()},
+          {"launches", Json::array()},
+          {"warnings", result.warnings},
+          {"compiler_output", result.compiler_output},
+          {"program_output", result.program_output},
+          {"error", result.error},
+          {"lacks_hardware", result.lacks_hardware}};
+}
+
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string to_json_text(const Result& result) {
+  return text_of(json_of(result));
+}
+
+std::string to_json_text(const std::vector<Result>& results) {
+  Json each = Json::array();
+  for (const Result& result : results) each.push_back(json_of(result));
+  return text_of({{"format", kFormat}, {"results", each}});
+}
+
+std::string to_json_text(const std::vector<Benchmark>& benchmarks, const std::string& hardware) {
+  return text_of({{"format", kFormat}, {"hardware", hardware}, {"benchmarks", benchmarks}});
+}
+
+Result parse_result(const std::string& json) {
+  const Json all = Json::parse(json);
+  Result result;
+  all.at("lab").get_to(result.lab);
+  all.at("title").get_to(result.title);
+  all.at("file").get_to(result.file);
+  all.at("backend").get_to(result.backend);
+  all.at("device").get_to(result.device);
+  all.at("seed").get_to(result.seed);
+  all.at("warnings").get_to(result.warnings);
+  all.at("compiler_output").get_to(result.compiler_output);
+  all.at("program_output").get_to(result.program_output);
+  all.at("error").get_to(result.error);
+  all.at("lacks_hardware").get_to(result.lacks_hardware);
+  for (const Json& entry : all.at("checks")) {
+    Check& check = result.checks.emplace_back();
+    entry.at("stage").get_to(check.stage);
+    entry.at("name").get_to(check.name);
+    entry.at("status").get_to(check.status);
+    entry.at("message").get_to(check.message);
+    entry.at("max_score").get_to(check.max_score);
+    entry.at("undecided").get_to(check.undecided);
+    if (!entry.at("speed").is_null()) check.speed = entry.at("speed").get<Speed>();
+  }
+  return result;
+}
+
+std::vector<Benchmark> parse_benchmarks(const std::string& json) {
+  return Json::parse(json).at("benchmarks").get<std::vector<Benchmark>>();
+}
+
+}  // namespace cudalab

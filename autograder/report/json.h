@@ -1,0 +1,20 @@
+/// @file
+/// The JSON that docs/commands.md documents. Fields may be added, but never renamed or removed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "autograder/report/benchmark.h"
+#include "autograder/report/result.h"
+
+namespace cudalab {
+
+std::string to_json_text(const Result& result);
+std::string to_json_text(const std::vector<Result>& results);
+std::string to_json_text(const std::vector<Benchmark>& benchmarks, const std::string& hardware);
+
+Result parse_result(const std::string& json);
+std::vector<Benchmark> parse_benchmarks(const std::string& json);
+
+}  // namespace cudalab

@@ -1,0 +1,55 @@
+#include "autograder/report/result.h"
+
+#include <algorithm>
+
+namespace cudalab {
+
+int Result::score() const {
+  int total = 0;
+  for (const Check& check : checks) total += check.score();
+  return total;
+}
+
+int Result::max_score() const {
+  int total = 0;
+  for (const Check& check : checks) total += check.max_score;
+  return total;
+}
+
+const Check* Result::first_failure() const {
+  const auto failure = std::ranges::find(checks, Status::kFailed, &Check::status);
+  return failure == checks.end() ? nullptr : &*failure;
+}
+
+Verdict Result::verdict() const {
+  if (!error.empty()) return Verdict::kInconclusive;
+  if (first_failure() != nullptr) return Verdict::kFail;
+  // Nothing passes by default: every point must have been earned.
+  const bool complete =
+      !checks.empty() && score() == max_score() && std::ranges::none_of(checks, &Check::undecided);
+  return complete ? Verdict::kPass : Verdict::kInconclusive;
+}
+
+ExitCode Result::exit_code() const {
+  if (!error.empty()) return kExitError;
+  if (verdict() == Verdict::kPass) return kExitPassed;
+  return verdict() == Verdict::kFail ? kExitFailed : kExitUndecided;
+}
+
+std::optional<Speed> Result::headline_speed() const {
+  std::optional<Speed> first;
+  for (const Check& check : checks) {
+    if (check.speed && check.status == Status::kFailed) return check.speed;
+    if (!first) first = check.speed;
+  }
+  return first;
+}
+
+ExitCode worst_of(ExitCode one, ExitCode other) {
+  for (const ExitCode code : {kExitError, kExitFailed, kExitUndecided}) {
+    if (one == code || other == code) return code;
+  }
+  return kExitPassed;
+}
+
+}  // namespace cudalab

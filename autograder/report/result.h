@@ -1,0 +1,71 @@
+/// @file
+/// The outcome of checking one answer. Every kind of report is written from this.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudalab {
+
+enum class Verdict { kPass, kFail, kInconclusive, kNeedsReview };
+enum class Status { kPassed, kFailed, kSkipped };
+
+enum ExitCode : int { kExitPassed = 0, kExitFailed = 1, kExitError = 2, kExitUndecided = 3 };
+
+struct Speed {
+  bool measured = true;
+  double ms = 0;
+  int samples = 0;
+  double serial_ms = 0;  ///< 0 where the check has no speedup mark.
+  bool serial_scaled = false;
+  double speedup = 0;
+  double required_speedup = 0;
+  std::string yardstick;
+  double yardstick_ms = 0;
+  double ratio = 0;
+  double required_ratio = 0;
+  double stretch_ratio = 0;
+};
+
+struct Check {
+  std::string stage;
+  std::string name;
+  Status status = Status::kSkipped;
+  std::string message{};
+  int max_score = 0;
+  bool undecided = false;  ///< Skipped because noise straddles the mark.
+  std::optional<Speed> speed{};
+
+  int score() const { return status == Status::kPassed ? max_score : 0; }
+};
+
+struct Result {
+  int score() const;
+  int max_score() const;
+  Verdict verdict() const;
+  ExitCode exit_code() const;
+  /// Null if none failed.
+  const Check* first_failure() const;
+  /// The figures of the first check that was too slow, or else of the first that was timed.
+  std::optional<Speed> headline_speed() const;
+
+  std::string lab;
+  std::string title;
+  std::string file;
+  std::string backend;
+  std::string device;
+  std::uint64_t seed = 0;
+  std::vector<Check> checks;
+  std::vector<std::string> warnings;
+  std::string compiler_output;
+  std::string program_output;
+  std::string error;            ///< Why the tool or the machine could not finish.
+  bool lacks_hardware = false;  ///< The error is that there is no GPU, or no nvcc.
+};
+
+/// One status for several: an error outranks a failure, and that outranks an undecided result.
+ExitCode worst_of(ExitCode one, ExitCode other);
+
+}  // namespace cudalab

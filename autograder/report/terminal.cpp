@@ -1,0 +1,129 @@
+#include "autograder/report/terminal.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "autograder/report/figures.h"
+#include "autograder/system/files.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+// The first few lines, indented and cut to fit.
+std::string excerpt(const std::string& heading, const std::vector<std::string>& lines,
+                    std::size_t most, const Paint& paint) {
+  if (lines.empty()) return {};
+  std::string text = '\n' + paint.strong(heading) + '\n';
+  for (std::size_t i = 0; i < std::min(lines.size(), most); ++i) {
+    text += "  " + printable(lines[i].substr(0, 2 * kReportWidth)) + '\n';
+  }
+  if (lines.size() > most) text += paint.faint("  (and more, which --json has)") + '\n';
+  return text;
+}
+
+std::string first_thing_to_fix(const Result& result, const Paint& paint) {
+  std::string heading = paint.unsure("Not graded");
+  std::string message = result.error;
+  if (const Check* failure = result.first_failure(); failure != nullptr && message.empty()) {
+    heading = paint.bad("Fix first: " + failure->name);
+    message = failure->message;
+  }
+  if (message.empty()) return {};
+  return fmt::format("{}\n  {}\n\n", heading, wrapped(printable(message), 2, kReportWidth));
+}
+
+std::string notes_on(const Check& check) {
+  if (!check.speed) return check.status == Status::kFailed ? "" : check.message;
+  const Speed& speed = *check.speed;
+  std::string notes = figure(speed.ms) + " ms, measured";
+  if (speed.required_speedup > 0 && speed.serial_ms != speed.yardstick_ms) {
+    notes += fmt::format("\n{}x serial{} (needs {:g}x)", figure(speed.speedup),
+                         speed.serial_scaled ? ", scaled from a smaller size" : "",
+                         speed.required_speedup);
+  }
+  std::string stretch;
+  if (speed.stretch_ratio > 0) {
+    stretch = fmt::format("; stretch {:g}x{}", speed.stretch_ratio,
+                          speed.ratio >= speed.stretch_ratio ? " reached" : "");
+  }
+  notes += fmt::format("\n{}x {} (needs {:g}x{})", figure(speed.ratio), speed.yardstick,
+                       speed.required_ratio, stretch);
+  if (check.status != Status::kFailed && !check.message.empty()) notes += '\n' + check.message;
+  return notes;
+}
+
+std::string table_of_checks(const Result& result, const Paint& paint) {
+  std::size_t name_width = 0;
+  for (const Check& check : result.checks) name_width = std::max(name_width, check.name.size());
+  std::string text;
+  std::string stage;
+  for (const Check& check : result.checks) {
+    const std::string status = check.status == Status::kPassed   ? paint.good("ok  ")
+                               : check.status == Status::kFailed ? paint.bad("FAIL")
+                                                                 : paint.unsure("skip");
+    const std::string earned =
+        check.status == Status::kSkipped ? "-" : std::to_string(check.score());
+    const std::string points =
+        check.max_score > 0 ? fmt::format("{}/{}", earned, check.max_score) : "";
+    const std::size_t notes_column = name_width + 28;
+    std::string row =
+        fmt::format("  {:<12} {}  {:<{}} {:>5}  {}", check.stage == stage ? "" : check.stage,
+                    status, check.name, name_width, points,
+                    wrapped(printable(notes_on(check)), notes_column + 1, kReportWidth));
+    row.erase(row.find_last_not_of(' ') + 1);
+    text += row + '\n';
+    stage = check.stage;
+  }
+  return text;
+}
+
+}  // namespace
+
+Paint Paint::for_stdout() {
+  return Paint(isatty(STDOUT_FILENO) == 1 && !environment("NO_COLOR") &&
+               environment("TERM") != "dumb");
+}
+
+std::string Paint::in(std::string_view code, std::string_view text) const {
+  return coloured_ ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+}
+
+std::string verdict_line(const Result& result, const Paint& paint) {
+  if (!result.error.empty()) return paint.unsure("NOT GRADED");
+  const std::string score = fmt::format("  {}/{}", result.score(), result.max_score());
+  switch (result.verdict()) {
+    case Verdict::kPass:
+      return paint.good("PASS") + score;
+    case Verdict::kFail:
+      return paint.bad("FAIL") + score;
+    case Verdict::kInconclusive:
+      return paint.unsure("INCONCLUSIVE") + score;
+    case Verdict::kNeedsReview:
+      break;
+  }
+  return paint.unsure("NEEDS REVIEW") + score;
+}
+
+std::string as_text(const Result& result, const Paint& paint) {
+  constexpr std::size_t kWarningLines = 3;
+  constexpr std::size_t kOutputLines = 12;
+  const std::string where = result.device.empty() ? "" : " on " + result.device;
+  return fmt::format(
+      "{}  {}\n{}\n\n{}{}{}{}\n{}\n", paint.strong(result.lab), result.title,
+      paint.faint(fmt::format("{}{}, seed {}", result.file, where, result.seed)),
+      first_thing_to_fix(result, paint), table_of_checks(result, paint),
+      excerpt("Compiler warnings", result.warnings, kWarningLines, paint),
+      excerpt("Your code printed", split_lines(result.program_output), kOutputLines, paint),
+      verdict_line(result, paint));
+}
+
+ExitCode report_error(const std::exception& error) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "cudalab: %s\n", printable(error.what()).c_str());
+  return kExitError;
+}
+
+}  // namespace cudalab

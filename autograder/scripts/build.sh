@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# Builds and tests the course, in the folder $build, with the CMake preset $preset.
+: "${root:?}" "${preset:?}" "${build:?}"
+
+# Not so once the checkout has been moved or copied.
+is_configured() {
+  [[ -f $build/build.ninja ]] && grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt"
+}
+
+# The toolkit is offered once. After that, `./cudalab setup` asks for it.
+set_up() {
+  is_configured || install_packages
+  if [[ ! -e $root/.build/cuda-offered ]]; then
+    install_cuda || true
+    mkdir -p "$root/.build" && : >"$root/.build/cuda-offered"
+  fi
+}
+
+configure() {
+  say "Building the grader. The first time takes a minute or two."
+  rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
+  if ! (cd "$root" && CUDACXX=$(usable_nvcc) cmake --preset "$preset") >"$build/log" 2>&1; then
+    cat "$build/log" >&2
+    fail "CMake could not configure the build. docs/install.md lists what it needs."
+  fi
+}
+
+# Passes ninja's steps on as a count, and says nothing if there are none.
+show_progress() {
+  local line shown=0
+  while IFS= read -r line; do
+    [[ $line =~ ^\[([0-9]+)/([0-9]+)\]\ (Building|Linking) ]] || continue
+    if [[ -t 2 ]]; then
+      printf '\r\033[KBuilding... %s of %s' "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}" >&2
+      shown=1
+    elif ((BASH_REMATCH[1] % 20 == 0)); then
+      say "Built ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]}"
+    fi
+  done
+  if ((shown)); then printf '\r\033[K' >&2; fi
+}
+
+# One job for each core, but no more than the memory holds at 1 GB each.
+build_jobs() {
+  local cores gigabytes
+  cores=$(nproc)
+  gigabytes=$(awk '/^MemAvailable/ { print int($2 / 1048576) + 1 }' /proc/meminfo)
+  echo $((${gigabytes:-cores} < cores ? ${gigabytes:-cores} : cores))
+}
+
+build_target() {
+  mkdir -p "$build" || fail "Cannot write to $root. Copy the course to a folder of your own."
+  {
+    flock 9
+    is_configured || configure
+    if ! NINJA_STATUS='[%f/%t] ' cmake --build "$build" --target "$1" \
+      -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" 2>&1 | tee "$build/log" | show_progress; then
+      grep -v '^\[' "$build/log" | tail -n 40 >&2
+      fail "The grader did not build. If you changed none of its files, delete .build and try again."
+    fi
+  } 9>"$build/lock"
+}
+
+run_tests() {
+  local selection=(-LE 'student|full')
+  case "$*" in
+    '') ;;
+    --full) selection=(-C Full -LE 'student|quick') ;;
+    *) fail "Usage: ./cudalab test [--full]" ;;
+  esac
+  set_up
+  build_target all
+  ctest --test-dir "$build" --output-on-failure --no-tests=error "${selection[@]}" || exit 1
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Runs clang-format, shellcheck and clang-tidy. Build the strict preset first: it gives the flags.
+# Files may be named, to tidy only those.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+export build=.build/strict
+
+sources() { git ls-files --cached --others --exclude-standard "$@"; }
+
+# clang reads CUDA with a small header of our own, as it does not know the newest toolkits.
+tidy() {
+  local cuda_include lab
+  if [[ $1 != *.cu ]]; then
+    clang-tidy-19 --quiet -p "$build" "$1"
+    return
+  fi
+  cuda_include=$(sed -n 's/^set(CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES "\([^;"]*\).*/\1/p' \
+    "$build"/CMakeFiles/*/CMakeCUDACompiler.cmake)
+  lab=$(cut -d/ -f2 <<<"$1")
+  clang-tidy-19 --quiet "$1" -- -x cuda --cuda-host-only -nocudainc -nocudalib -std=c++17 \
+    -isystem "$cuda_include" -include common/cmake/clang_cuda.h -I. -Icommon/include "-Ilabs/$lab"
+}
+export -f tidy
+
+echo "clang-format"
+sources '*.cpp' '*.cu' '*.h' |
+  xargs -d '\n' clang-format-19 --dry-run --Werror
+
+echo "shellcheck"
+sources '*.sh' cudalab .ci/run | xargs -d '\n' shellcheck --external-sources
+
+echo "clang-tidy"
+# A skeleton is its solution less some lines, and the student's file is theirs.
+{
+  if (($#)); then printf '%s\n' "$@"; else
+    sources {common,autograder,solutions}/'*.'{cpp,cu} 'labs/*/'{checks.cpp,demo.cpp,serial.cpp,peers.cu,'example.*'}
+  fi
+} | xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tidy "$@"' tidy 2> >(grep -v ' generated' >&2)

@@ -1,0 +1,171 @@
+#include "autograder/system/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <fstream>
+
+#include "autograder/system/confine.h"
+#include "autograder/system/interrupt.h"
+
+namespace cudalab {
+namespace {
+
+using Role = Command::Role;
+
+std::vector<std::string> variables_for(const Command& command) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    const bool hidden = command.role != Role::kOurs && variable.starts_with("CUDALAB_");
+    if (!hidden && !command.variables.contains(variable.substr(0, variable.find('=')))) {
+      variables.push_back(variable);
+    }
+  }
+  for (const auto& [name, value] : command.variables) {
+    variables.push_back(fmt::format("{}={}", name, value));
+  }
+  return variables;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1, nullptr);
+  for (std::size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
+  return pointers;
+}
+
+void limit(int resource, rlim_t most) {
+  const rlimit bound{most, most};
+  setrlimit(resource, &bound);
+}
+
+// Runs between fork and exec, so it may not allocate.
+void prepare_child(const Command& command, int output, pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, command.role == Role::kOurs ? SIGTERM : SIGKILL);
+  if (getppid() != parent) _exit(127);
+  if (command.role != Role::kOurs) {
+    setpgid(0, 0);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    limit(RLIMIT_CORE, 0);
+    limit(RLIMIT_FSIZE, rlim_t{256} << 20U);
+  }
+  for (const auto& [theirs, ours] : command.descriptors) dup2(ours, theirs);
+  if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) _exit(127);
+  if (command.role == Role::kTool) {
+    limit(RLIMIT_AS, rlim_t{4} << 30U);
+    limit(RLIMIT_CPU, 300);
+  }
+  if (command.role == Role::kUntrusted) confine_to_one_process();
+}
+
+}  // namespace
+
+Deadline seconds_from_now(double seconds) {
+  return std::chrono::steady_clock::now() +
+         std::chrono::duration_cast<Deadline::duration>(std::chrono::duration<double>(seconds));
+}
+
+Process::Process(const Command& command) : role_(command.role) {
+  const std::optional<fs::path> program = find_on_path(command.words.at(0));
+  if (!program) throw Error("Cannot run {}. Try `./cudalab doctor`.", command.words[0]);
+  std::vector<std::string> words = command.words;
+  std::vector<std::string> variables = variables_for(command);
+  const std::vector<char*> argv = pointers_to(words);
+  const std::vector<char*> envp = pointers_to(variables);
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("No pipe: {}.", std::strerror(errno));
+  output_pipe_ = Descriptor(ends[0]);
+  const Descriptor child_end(ends[1]);
+  fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
+
+  const pid_t parent = getpid();
+  id_ = fork();
+  if (id_ < 0) throw Error("Cannot start {}: {}.", words[0], std::strerror(errno));
+  if (id_ == 0) {
+    prepare_child(command, child_end.get(), parent);
+    execve(program->c_str(), argv.data(), envp.data());
+    _exit(127);
+  }
+}
+
+Process::~Process() {
+  if (exit_) return;
+  if (role_ != Role::kOurs) kill(-id_, SIGKILL);
+  kill(id_, role_ == Role::kOurs ? SIGTERM : SIGKILL);
+  while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+bool Process::read_output() {
+  std::array<char, kMaxOutputBytes> chunk;  // NOLINT: read() fills what is used.
+  const ssize_t count = read(output_pipe_.get(), chunk.data(), chunk.size());
+  if (count == 0) output_pipe_ = Descriptor();
+  if (count <= 0) return false;
+  if (printed_bytes_ < kMaxOutputBytes) {
+    output_.append(chunk.data(), std::min<std::size_t>(count, kMaxOutputBytes - printed_bytes_));
+  }
+  printed_bytes_ += count;
+  return true;
+}
+
+bool Process::pump(int descriptor, short events) {
+  throw_if_interrupted();
+  constexpr int kMomentMs = 10;
+  std::array<pollfd, 2> watched{{{descriptor, events, 0}, {output_pipe_.get(), POLLIN, 0}}};
+  poll(watched.data(), watched.size(), kMomentMs);
+  if (watched[1].revents != 0) read_output();
+  return watched[0].revents != 0;
+}
+
+std::optional<Exit> Process::exit() {
+  // Look without reaping: until then its id, which is also its group's, cannot be reused.
+  siginfo_t state{};
+  if (!exit_ && waitid(P_PID, id_, &state, WEXITED | WNOHANG | WNOWAIT) == 0 && state.si_pid != 0) {
+    if (role_ != Role::kOurs) kill(-id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+    exit_ = state.si_code == CLD_EXITED ? Exit{state.si_status, 0} : Exit{0, state.si_status};
+  }
+  return exit_;
+}
+
+std::optional<Exit> Process::wait(Deadline deadline) {
+  while (!exit() && std::chrono::steady_clock::now() < deadline) pump();
+  return exit_;
+}
+
+std::string Process::take_output() {
+  while (!output_was_cut() && read_output()) {
+  }
+  return std::exchange(output_, {});
+}
+
+std::size_t Process::resident_bytes() const {
+  std::size_t total_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> total_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+double Process::cpu_ms() const {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(id_, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
+  return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+Finished run(const Command& command, double seconds) {
+  Process process(command);
+  const std::optional<Exit> exit = process.wait(seconds_from_now(seconds));
+  return {exit, process.take_output()};
+}
+
+}  // namespace cudalab

@@ -1,0 +1,30 @@
+add_library(cudalab_common STATIC
+  formats/image.cpp
+  formats/text.cpp
+  harness/compare.cpp
+  harness/problem.cpp)
+target_link_libraries(cudalab_common PUBLIC cudalab_base fmt::fmt PRIVATE PNG::PNG)
+
+add_library(cudalab_catch STATIC harness/catch_runner.cpp)
+target_link_libraries(cudalab_catch PUBLIC cudalab_common Catch2::Catch2)
+target_compile_definitions(cudalab_catch PUBLIC CUDALAB_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+# With Catch2 2 this file holds the whole framework, and optimising it only slows the first build.
+target_compile_options(cudalab_catch PRIVATE -O0)
+
+add_library(cudalab_test_main STATIC harness/test_main.cpp)
+target_link_libraries(cudalab_test_main PUBLIC cudalab_catch)
+
+cudalab_compile_strictly(strict-worker "${CMAKE_CURRENT_SOURCE_DIR}"
+  worker/call_watch.cpp
+  worker/device_backend.cu
+  worker/host_backend.cpp
+  worker/main.cpp
+  worker/no_device.cpp
+  worker/stream_probe.cpp)
+
+cudalab_add_tests(common_tests
+  formats/image_test.cpp
+  formats/text_test.cpp
+  harness/compare_test.cpp
+  worker/recipe_test.cpp)
+target_link_libraries(common_tests PRIVATE PNG::PNG)

@@ -1,0 +1,13 @@
+# All from the system; nothing is downloaded. docs/install.md lists the packages.
+find_package(Threads REQUIRED)
+find_package(PNG REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(Catch2 REQUIRED)
+# Some distributions ship CLI11's headers without its CMake package.
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()

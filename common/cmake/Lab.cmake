@@ -1,0 +1,35 @@
+# A lab's judge program, and its tests. Their labels are labNN and one of:
+#   student  the student's own file; skipped until it is started
+#   quick    what `cudalab test` runs
+#   full     what `cudalab test --full` runs in place of the quick samples
+function(cudalab_add_lab id)
+  set(lab "${PROJECT_SOURCE_DIR}/labs/${id}")
+  string(SUBSTRING ${id} 0 2 number)
+  set(name lab${id})
+
+  add_executable(judge-${id} "${lab}/checks.cpp" "${lab}/demo.cpp")
+  target_link_libraries(judge-${id} PRIVATE cudalab_judge)
+  add_dependencies(course judge-${id})
+
+  add_test(NAME ${name}.student COMMAND judge-${id})
+  set_tests_properties(${name}.student PROPERTIES
+    LABELS "lab${number};student" SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+
+  set(solutions "${CUDALAB_GLOB_ROOT}/solutions/${id}")
+  file(GLOB solution "${solutions}/*.cu" "${solutions}/*.cpp")
+  add_test(NAME ${name}.solution COMMAND judge-${id})
+  set_tests_properties(${name}.solution PROPERTIES
+    LABELS "lab${number}" ENVIRONMENT "CUDALAB_FILE=${solution}" SKIP_RETURN_CODE 77 RUN_SERIAL ON)
+
+  add_test(NAME ${name}.samples COMMAND cudalab verify ${id} --quick)
+  add_test(NAME ${name}.all-samples CONFIGURATIONS Full COMMAND cudalab verify ${id})
+  set_tests_properties(${name}.samples PROPERTIES LABELS "lab${number};quick")
+  set_tests_properties(${name}.all-samples PROPERTIES LABELS "lab${number};full")
+  set_tests_properties(${name}.samples ${name}.all-samples PROPERTIES
+    SKIP_RETURN_CODE 3 RUN_SERIAL ON)
+
+  file(GLOB worker_code "${solutions}/*.cu" "${solutions}/*.cpp" "${solutions}/steps/*"
+    "${solutions}/alternatives/*" "${solutions}/mistakes/*" "${CUDALAB_GLOB_ROOT}/labs/${id}/example.*"
+    "${CUDALAB_GLOB_ROOT}/labs/${id}/serial.cpp" "${CUDALAB_GLOB_ROOT}/labs/${id}/peers.cu")
+  cudalab_compile_strictly(strict-${id} "${lab}" ${worker_code})
+endfunction()

@@ -1,0 +1,111 @@
+#include "common/harness/compare.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace cudalab {
+namespace {
+
+std::string span(std::string_view noun, int low, int high) {
+  return low == high ? fmt::format("{} {}", noun, low)
+                     : fmt::format("{}s {} to {}", noun, low, high);
+}
+
+}  // namespace
+
+// Both markers are signalling NaNs: any arithmetic on one changes its bits.
+std::uint32_t poison(Element element) {
+  return element == Element::kFloat ? 0x7F80DEAD : 0xA5;
+}
+
+std::uint32_t guard_marker(Element element, ArrayId array) {
+  return (element == Element::kFloat ? 0x7F81A0C3 : 0xC3) + static_cast<std::uint32_t>(array);
+}
+
+std::uint32_t bits_at(std::string_view bytes, Element element, std::size_t index) {
+  if (element == Element::kByte) return static_cast<std::uint8_t>(bytes[index]);
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, bytes.data() + index * sizeof bits, sizeof bits);
+  return bits;
+}
+
+float value_at(std::string_view bytes, Element element, std::size_t index) {
+  const std::uint32_t bits = bits_at(bytes, element, index);
+  return element == Element::kFloat ? std::bit_cast<float>(bits) : static_cast<float>(bits);
+}
+
+void Comparison::Tally::add(Cell cell, double got, Expected right) {
+  if (count++ == 0) {
+    first = low = high = cell;
+    first_value = got;
+    first_expected = right;
+  }
+  low = {std::min(low.row, cell.row), std::min(low.col, cell.col)};
+  high = {std::max(high.row, cell.row), std::max(high.col, cell.col)};
+}
+
+void Comparison::add(Cell cell, std::string_view bytes, std::size_t index) {
+  ++seen_;
+  const Element element = array_.shape.element;
+  const double got = value_at(bytes, element, index);
+  const Expected right =
+      array_.oracle ? array_.oracle(inputs_, cell) : exactly(inputs_(id_, cell.row, cell.col));
+  if (right.admits(got)) return;
+
+  wrong_.add(cell, got, right);
+  const bool untouched = array_.is_input ? got == inputs_(id_, cell.row, cell.col)
+                                         : bits_at(bytes, element, index) == poison(element);
+  if (untouched) {
+    unwritten_.add(cell, got, right);
+  } else if (std::isnan(got)) {
+    not_numbers_.add(cell, got, right);
+  }
+}
+
+std::string Comparison::name_of(Cell cell) const {
+  return array_.shape.rows == 1 ? fmt::format("{}[{}]", array_.name, cell.col)
+                                : fmt::format("{}[{}][{}]", array_.name, cell.row, cell.col);
+}
+
+std::string Comparison::count_and_place(const Tally& tally, std::string_view verb) const {
+  const char* cells = seen_ == array_.shape.cells() ? "cells" : "sampled cells";
+  if (tally.count == 1) return fmt::format("{} is {}", name_of(tally.first), verb);
+  if (tally.count == seen_) {
+    return fmt::format("all {} {} of `{}` are {}", seen_, cells, array_.name, verb);
+  }
+  const std::string place = array_.shape.rows == 1
+                                ? span("element", tally.low.col, tally.high.col)
+                                : span("row", tally.low.row, tally.high.row) + " and " +
+                                      span("column", tally.low.col, tally.high.col);
+  return fmt::format("{} of the {} {} of `{}` are {}, within {}", tally.count, seen_, cells,
+                     array_.name, verb, place);
+}
+
+Fault Comparison::fault() const {
+  if (wrong_.count == 0) return std::nullopt;
+  if (!array_.oracle) {
+    return fmt::format("changed its input: {}. Only read from `{}`.",
+                       count_and_place(wrong_, "overwritten"), array_.name);
+  }
+  // One wrong byte in 256 equals the poison by chance.
+  const std::size_t by_chance = array_.shape.element == Element::kByte ? wrong_.count / 16 : 0;
+  if (unwritten_.count > by_chance) {
+    return fmt::format("is incomplete: {}.", count_and_place(unwritten_, "never written"));
+  }
+  if (not_numbers_.count > 0) {
+    return fmt::format(
+        "gave something that is not a number: {}. Outputs start as NaN, and so does the memory "
+        "around each array; reading either spreads it, as does 0 / 0.",
+        count_and_place(not_numbers_, "NaN"));
+  }
+  return fmt::format("gave a wrong answer: {}. {} is {:.8g}, and should be {:.8g}.",
+                     count_and_place(wrong_, "wrong"),
+                     wrong_.count == 1 ? "It" : name_of(wrong_.first), wrong_.first_value,
+                     wrong_.first_expected.value);
+}
+
+}  // namespace cudalab

@@ -1,0 +1,58 @@
+/// @file
+/// Compares an answer with the right one, and says where and how it differs.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "common/harness/examiner.h"
+
+namespace cudalab {
+
+/// What every cell of an output holds before the call. For floats it is a NaN.
+std::uint32_t poison(Element element);
+
+/// What lies on both sides of an array. It differs between arrays, so a copied guard shows too.
+std::uint32_t guard_marker(Element element, ArrayId array);
+
+/// The bits, and the value, of cell number `index` of an array's bytes.
+std::uint32_t bits_at(std::string_view bytes, Element element, std::size_t index);
+float value_at(std::string_view bytes, Element element, std::size_t index);
+
+/// Takes the cells of one array, all or a sample, and sums up those that are wrong.
+class Comparison {
+ public:
+  Comparison(const Problem& problem, ArrayId array, const Inputs& inputs)
+      : array_(problem.arrays.at(array)), id_(array), inputs_(inputs) {}
+
+  /// `bytes` holds the cell as its number `index`.
+  void add(Cell cell, std::string_view bytes, std::size_t index);
+
+  Fault fault() const;
+
+ private:
+  struct Tally {
+    void add(Cell cell, double got, Expected right);
+
+    std::size_t count = 0;
+    Cell first;
+    Cell low;
+    Cell high;
+    double first_value = 0;
+    Expected first_expected;
+  };
+
+  std::string name_of(Cell cell) const;
+  std::string count_and_place(const Tally& tally, std::string_view verb) const;
+
+  const Array& array_;
+  ArrayId id_;
+  const Inputs& inputs_;
+  std::size_t seen_ = 0;
+  Tally wrong_;
+  Tally unwritten_;
+  Tally not_numbers_;
+};
+
+}  // namespace cudalab

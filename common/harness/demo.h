@@ -1,0 +1,26 @@
+/// @file
+/// What a lab's demo.cpp can ask of the judge that runs it.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "common/harness/problem.h"
+
+namespace cudalab {
+
+class Demo {
+ public:
+  virtual ~Demo() = default;
+
+  /// The user's own image, or else the one of this name in common/data.
+  virtual Matrix image(const std::string& default_name) = 0;
+  /// Makes the call, and returns its arrays by name as they are afterwards, right or wrong.
+  virtual std::map<std::string, Matrix> run(const Problem& problem) = 0;
+  virtual void save(const std::string& file_name, const Matrix& image) = 0;
+};
+
+/// Each lab defines this.
+void run_demo(Demo& demo);
+
+}  // namespace cudalab

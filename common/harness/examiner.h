@@ -1,0 +1,42 @@
+/// @file
+/// What a lab's checks can ask of the judge that runs them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/harness/problem.h"
+
+namespace cudalab {
+
+/// What the student should be told, if something is wrong.
+using Fault = std::optional<std::string>;
+
+struct SpeedOptions {
+  /// A smaller problem, from which the serial time is scaled up by Problem::flops.
+  const Problem* serial_stand_in = nullptr;
+  /// Leaves the input in the L2 cache.
+  bool warm_cache = false;
+};
+
+class Examiner {
+ public:
+  virtual ~Examiner() = default;
+
+  /// Makes the call once, and checks every cell.
+  virtual Fault solve(const Problem& problem) = 0;
+  /// Times the call against the marks that lab.yaml gives the running check.
+  virtual Fault race(const Problem& problem, const SpeedOptions& options) = 0;
+  /// Times a many-threaded call against the student's own one-thread function.
+  virtual Fault scale(const Problem& problem) = 0;
+};
+
+// The judge's main program defines these three.
+
+Examiner& examiner();
+/// A number from `low` up to `high` that follows from the run's seed.
+float random_float(float low, float high);
+/// An image from common/data.
+Matrix course_image(const std::string& name);
+
+}  // namespace cudalab

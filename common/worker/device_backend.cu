@@ -1,0 +1,103 @@
+#include <cudalab/cuda_check.h>
+
+#include "common/worker/backend.h"
+#include "common/worker/call_watch.h"
+
+namespace cudalab::worker {
+namespace {
+
+constexpr unsigned kThreads = 256;
+
+unsigned blocks_for(std::size_t count) {
+  return static_cast<unsigned>(count / kThreads + 1);
+}
+
+__global__ void fill_kernel(void* array, Recipe recipe, const float* pattern) {
+  const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index >= recipe.shape.cells()) return;
+  write_cell(recipe, pattern, index / recipe.shape.cols, index % recipe.shape.cols, array);
+}
+
+__global__ void gather_kernel(const char* array, const std::uint64_t* indices, std::size_t count,
+                              std::size_t cell_bytes, char* cells) {
+  const std::size_t byte = blockIdx.x * blockDim.x + threadIdx.x;
+  if (byte >= count * cell_bytes) return;
+  cells[byte] = array[indices[byte / cell_bytes] * cell_bytes + byte % cell_bytes];
+}
+
+// Keeps the GPU busy while the host queues the timed work, so that no launch delay is measured.
+__global__ void hold_kernel() {
+  constexpr long long kCycles = 150000;
+  const long long start = clock64();
+  while (clock64() - start < kCycles) {
+  }
+}
+
+class DeviceBackend : public Backend {
+ public:
+  DeviceBackend() { CUDA_CHECK(cudaSetDevice(0)); }
+
+  std::shared_ptr<char> allocate(std::size_t bytes) override {
+    char* array = nullptr;
+    CUDA_CHECK(cudaMalloc(&array, bytes));
+    return {array, cudaFree};
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    CUDA_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+  }
+
+  void fill(void* array, const Recipe& recipe, const float* pattern) override {
+    fill_kernel<<<blocks_for(recipe.shape.cells()), kThreads>>>(array, recipe, pattern);
+    CUDA_CHECK(cudaGetLastError());
+  }
+
+  void gather(const char* array, const std::vector<std::uint64_t>& indices, std::size_t cell_bytes,
+              char* cells) override {
+    const std::size_t index_bytes = indices.size() * sizeof(std::uint64_t);
+    const std::size_t result_bytes = indices.size() * cell_bytes;
+    char* space = scratch(index_bytes + result_bytes);
+    copy(space, indices.data(), index_bytes);
+    gather_kernel<<<blocks_for(result_bytes), kThreads>>>(
+        array, reinterpret_cast<std::uint64_t*>(space), indices.size(), cell_bytes,
+        space + index_bytes);
+    CUDA_CHECK(cudaGetLastError());
+    copy(cells, space + index_bytes, result_bytes);
+  }
+
+  void settle(bool empty_cache) override {
+    if (empty_cache) {
+      int l2_bytes = 0;
+      CUDA_CHECK(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0));
+      const std::size_t bytes = std::size_t{2} * l2_bytes;
+      CUDA_CHECK(cudaMemset(scratch(bytes), 1, bytes));
+    }
+    CUDA_CHECK(cudaDeviceSynchronize());
+  }
+
+  protocol::CallReport run(const std::function<void()>& call, protocol::Clock clock) override {
+    const bool timed = clock == protocol::Clock::kDevice;
+    if (timed) hold_kernel<<<1, 1>>>();
+    return watch_call(call, timed);
+  }
+
+ private:
+  char* scratch(std::size_t bytes) {
+    if (bytes > scratch_bytes_) {
+      scratch_ = allocate(bytes);
+      scratch_bytes_ = bytes;
+    }
+    return scratch_.get();
+  }
+
+  std::shared_ptr<char> scratch_;
+  std::size_t scratch_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_device_backend() {
+  return std::make_unique<DeviceBackend>();
+}
+
+}  // namespace cudalab::worker
