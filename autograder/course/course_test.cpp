@@ -1,0 +1,67 @@
+#include "autograder/course/course.h"
+
+#include "common/harness/catch.h"
+
+using namespace cudalab;
+
+namespace {
+
+constexpr const char* kManifest = R"(format: 1
+title: Tiles
+file: tiles.cu
+runs_on: gpu
+functions: [tiles]
+checks:
+  - {name: small, stage: correctness, points: 60}
+  - name: fast
+    stage: performance
+    points: 40
+    yardstick: {function: tiles_plain, label: plain}
+    ratio: 1.5
+    advice: Tile it.
+hints: {correctness: [one], performance: [two]}
+)";
+
+struct OneLab {
+  Course with(const std::string& from, const std::string& to) const {
+    std::string manifest = kManifest;
+    manifest.replace(manifest.find(from), from.size(), to);
+    write_file(root.path() / "labs/07-shared-tiles/lab.yaml", manifest);
+    return Course(root.path());
+  }
+
+  ScratchFolder root;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(OneLab, "a lab is found by id, number or name") {
+  write_file(root.path() / "labs/07-shared-tiles copy/lab.yaml", kManifest);
+  const Course course = with("", "");
+  CHECK(course.labs().size() == 1);
+  for (const char* words :
+       {"07-shared-tiles", "7", "07", "shared-tiles", "Shared_Tiles", "labs/07-shared-tiles/"}) {
+    CHECK(course.find(words).id == "07-shared-tiles");
+  }
+  CHECK_THROWS_WITH(course.find("8"), says("one of these:\n  07-shared-tiles"));
+}
+
+TEST_CASE_METHOD(OneLab, "a manifest reads the same as Windows saves it, and in any case") {
+  const Lab lab =
+      with("format: 1\ntitle: Tiles\n", "\xEF\xBB\xBF\r\nFormat: 1\r\nTITLE: Tiles\r\n").labs()[0];
+  CHECK(lab.title == "Tiles");
+  CHECK(lab.checks[1].marks.ratio == 1.5);
+  CHECK(lab.checks[1].marks.ratio_without_shared_memory == 1.5);
+}
+
+TEST_CASE_METHOD(OneLab, "a wrong manifest is refused with its line and the fix") {
+  CHECK_THROWS_WITH(with("ratio: 1.5", "ration: 1.5"), says("line 12: `ration` is not one of"));
+  CHECK_THROWS_WITH(with("1.5", "1,5"), says("line 12: `ratio` should be a number"));
+  CHECK_THROWS_WITH(with("1.5", ".nan"), says("`ratio` should be above 0"));
+  CHECK_THROWS_WITH(with("title: Tiles\n", ""), says("add a `title`"));
+  CHECK_THROWS_WITH(with("gpu", "tpu"), says("cpu or gpu"));
+  CHECK_THROWS_WITH(with("name: fast", "name: small"), says("two checks are named"));
+  CHECK_THROWS_WITH(with("format: 1", "format: 2"), says("update the course"));
+  CHECK_THROWS_WITH(with("[one]", "[]"), says("add hints for correctness"));
+  CHECK_THROWS_WITH(with("[tiles]", "[tiles"), says("lab.yaml, line"));
+}

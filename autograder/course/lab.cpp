@@ -63,6 +63,10 @@ class Fields {
     return value;
   }
 
+  double mark_or(const std::string& key, double otherwise) const {
+    return has(key) ? mark(key) : otherwise;
+  }
+
   std::string choice(const std::string& key, const Words& choices) const {
     std::string value = lower_case(text(key));
     if (std::ranges::find(choices, value) == choices.end()) {
@@ -77,8 +81,8 @@ class Fields {
 };
 
 CheckSpec read_check(const YAML::Node& node) {
-  const Fields fields(
-      node, {"name", "stage", "points", "speedup", "yardstick", "ratio", "stretch", "advice"});
+  const Fields fields(node, {"name", "stage", "points", "speedup", "yardstick", "ratio",
+                             "ratio_without_shared_memory", "stretch", "advice"});
   CheckSpec check;
   check.name = fields.text("name");
   check.stage = fields.choice("stage", {"correctness", "performance"});
@@ -87,9 +91,11 @@ CheckSpec read_check(const YAML::Node& node) {
   if (check.stage == "performance") {
     const Fields yardstick(fields.node("yardstick"), {"function", "label", "other_result"});
     check.marks = {
-        .speedup = fields.has("speedup") ? fields.mark("speedup") : 0,
+        .speedup = fields.mark_or("speedup", 0),
         .ratio = fields.mark("ratio"),
-        .stretch = fields.has("stretch") ? fields.mark("stretch") : 0,
+        .ratio_without_shared_memory =
+            fields.mark_or("ratio_without_shared_memory", fields.mark("ratio")),
+        .stretch = fields.mark_or("stretch", 0),
         .yardstick_function = yardstick.text("function"),
         .yardstick_label = yardstick.text("label"),
         .yardstick_has_other_result =
@@ -114,7 +120,11 @@ void read_manifest(const YAML::Node& root, Lab& lab) {
   lab.optional_libraries = fields.list("optional_libraries");
   lab.vendor = fields.has("vendor") ? fields.text("vendor") : "";
   for (const YAML::Node& check : fields.get<std::vector<YAML::Node>>("checks", "a list")) {
-    lab.checks.push_back(read_check(check));
+    const CheckSpec spec = read_check(check);
+    if (std::ranges::count(lab.checks, spec.name, &CheckSpec::name) > 0) {
+      reject(check, fmt::format("two checks are named `{}`; rename one", spec.name));
+    }
+    lab.checks.push_back(spec);
   }
   if (lab.checks.empty()) reject(fields.node("checks"), "list at least one check");
   const Words stages = {"correctness", "performance"};

@@ -14,6 +14,8 @@ namespace cudalab {
 struct Marks {
   double speedup = 0;  ///< Over the serial baseline.
   double ratio = 0;    ///< To the yardstick.
+  /// Replaces `ratio` for an answer whose kernels have no shared memory.
+  double ratio_without_shared_memory = 0;
   double stretch = 0;  ///< A higher ratio, for pride and not for points.
   std::string yardstick_function;
   std::string yardstick_label;

@@ -1,0 +1,34 @@
+#include "autograder/course/progress.h"
+
+#include "common/harness/catch.h"
+
+using namespace cudalab;
+
+TEST_CASE("progress in format 1 opens whole, and keeps what an update does not touch") {
+  const ScratchFolder folder;
+  const fs::path file = folder.path() / "progress.json";
+  write_file(file, R"({"format": 1, "labs": {"01-a": {"passed": true, "best_score": 100,
+      "best_speedup": 4.5, "stuck_on": "", "hints_shown": {"performance": 2}}}})");
+  update_progress(file, "02-b", [](LabProgress& progress) { progress.best_score = 60; });
+
+  Progress progress = load_progress(file);
+  CHECK(progress["01-a"].passed);
+  CHECK(progress["01-a"].best_speedup == 4.5);
+  CHECK(progress["01-a"].hints_shown["performance"] == 2);
+  CHECK(progress["02-b"].best_score == 60);
+}
+
+TEST_CASE("progress that cannot be read is never lost") {
+  const ScratchFolder folder;
+  const fs::path file = folder.path() / "progress.json";
+  for (const char* damage : {"{\"format\": 1, \"la", "[]"}) {
+    write_file(file, damage);
+    CHECK(load_progress(file).empty());
+  }
+  CHECK(read_file(folder.path() / "progress.json.damaged-1") == "{\"format\": 1, \"la");
+  CHECK(read_file(folder.path() / "progress.json.damaged-2") == "[]");
+
+  write_file(file, R"({"format": 2})");
+  CHECK_THROWS_WITH(update_progress(file, "01-a", [](LabProgress&) {}), says("A newer cudalab"));
+  CHECK(read_file(file) == R"({"format": 2})");
+}

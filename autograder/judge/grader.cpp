@@ -79,8 +79,9 @@ void Grader::case_started(const std::string& name) {
     return check.stage == "correctness" && check.status == Status::kFailed;
   });
   const bool timed = spec_->stage == "performance";
-  if (timed && incorrect) {
-    std::exchange(check_, nullptr)->message = "only a correct answer is timed";
+  if (timed && (incorrect || evaded_timer_)) {
+    std::exchange(check_, nullptr)->message =
+        incorrect ? "only a correct answer is timed" : "its own timings cannot be relied on";
     return;
   }
   activity_ = std::make_unique<Activity>(fmt::format("{} {}", timed ? "Timing" : "Checking", name));
@@ -163,6 +164,7 @@ Fault Grader::solve(const Problem& problem) {
 
 Fault Grader::record(const SpeedOutcome& outcome) {
   check_->speed = outcome.speed;
+  evaded_timer_ |= outcome.evaded_timer;
   if (outcome.standing == Standing::kShort) return outcome.message;
   check_->message = outcome.message;
   if (outcome.standing == Standing::kUnclear) {

@@ -44,6 +44,7 @@ class Grader : public Examiner, public CaseObserver {
   BuiltAnswer answer_;
   std::unique_ptr<Station> station_;
   std::set<std::string> hung_functions_;
+  bool evaded_timer_ = false;
 
   // The case that is running. `check_` is null once there is nothing more to decide about it.
   Check* check_ = nullptr;

@@ -26,7 +26,8 @@ Speed figures(const Timing& answer, const Timing& yardstick, const Marks& marks)
   speed.yardstick = marks.yardstick_label;
   speed.yardstick_ms = yardstick.ms.median;
   speed.ratio = speed.yardstick_ms / speed.ms;
-  speed.required_ratio = marks.ratio;
+  speed.required_ratio =
+      answer.uses_shared_memory ? marks.ratio : marks.ratio_without_shared_memory;
   speed.stretch_ratio = marks.stretch;
   speed.required_speedup = marks.speedup;
   return speed;
@@ -44,11 +45,11 @@ std::string message_for(Standing standing, const Speed& speed, const Timing& tim
                         const Marks& marks) {
   const std::string note = how_it_was_timed(timing);
   if (standing != Standing::kShort) return standing == Standing::kReached ? note : kTooNoisy;
-  const bool by_ratio = speed.ratio < marks.ratio;
+  const bool by_ratio = speed.ratio < speed.required_ratio;
   return fmt::format("Too slow: {}x the speed of {}, where {:g}x passes. {}{}{}",
                      figure(by_ratio ? speed.ratio : speed.speedup),
                      by_ratio ? marks.yardstick_label : "the serial code",
-                     by_ratio ? marks.ratio : marks.speedup, note, note.empty() ? "" : " ",
+                     by_ratio ? speed.required_ratio : marks.speedup, note, note.empty() ? "" : " ",
                      marks.advice);
 }
 
@@ -83,13 +84,14 @@ SpeedOutcome SpeedJudge::race(const Problem& problem, const SpeedOptions& option
     plan.verified = true;
     const Timing answer = station_.time(answer_, problem, plan);
 
+    Speed speed = figures(answer, yardstick, marks);
     const Estimate baseline = against_serial ? yardstick.ms : Estimate::exact(serial);
-    const Standing result = std::min(standing(speed_ratio(yardstick.ms, answer.ms), marks.ratio),
-                                     standing(speed_ratio(baseline, answer.ms), marks.speedup));
+    const Standing result =
+        std::min(standing(speed_ratio(yardstick.ms, answer.ms), speed.required_ratio),
+                 standing(speed_ratio(baseline, answer.ms), marks.speedup));
     // A busy machine can make the judge's clock disagree too, but not time after time.
     if (effort < kAttempts && (result == Standing::kUnclear || answer.overruled)) continue;
 
-    Speed speed = figures(answer, yardstick, marks);
     speed.serial_ms = baseline.median;
     speed.serial_scaled = options.serial_stand_in != nullptr;
     speed.speedup = speed.serial_ms / speed.ms;
@@ -97,9 +99,11 @@ SpeedOutcome SpeedJudge::race(const Problem& problem, const SpeedOptions& option
       return {Standing::kShort, false, std::nullopt,
               fmt::format("It claims {} ms, but this GPU needs at least {} ms, so some of the work "
                           "ran outside the timer. Launch all of it from the calling thread.",
-                          figure(speed.ms), figure(least_ms))};
+                          figure(speed.ms), figure(least_ms)),
+              true};
     }
-    return {result, false, speed, message_for(result, speed, answer, marks)};
+    return {result, false, speed, message_for(result, speed, answer, marks),
+            answer.overruled && result == Standing::kShort};
   }
 }
 

@@ -16,6 +16,7 @@ struct SpeedOutcome {
   bool excused = false;  ///< This machine cannot show the effect, so the check does not count.
   std::optional<Speed> speed;
   std::string message;
+  bool evaded_timer = false;
 };
 
 /// Its methods throw WorkerFault or WrongAnswer if the answer breaks while it is timed.

@@ -123,6 +123,7 @@ Timing Station::sample(Worker& worker, const Problem& problem, const TimingPlan&
     overheads.push_back(observed - report.ms);
     busy_cores.push_back(cpu / wall);
     overruled += charged.back() == report.ms ? 0 : 1;
+    timing.uses_shared_memory |= report.most_shared_bytes > 0;
     timing.side_stream |= report.side_stream_launches > 0;
   }
 

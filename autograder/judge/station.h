@@ -16,6 +16,7 @@ struct Timing {
   int samples = 0;
   double busy_cores = 0;  ///< CPU time over wall time.
   bool side_stream = false;
+  bool uses_shared_memory = false;
   bool overruled = false;  ///< The judge's clock replaced the worker's in most samples.
 };
 

@@ -6,7 +6,6 @@ namespace cudalab {
 
 using Json = nlohmann::json;
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): inside the library's macros.
 NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::kInconclusive, "inconclusive"},
                                        {Verdict::kPass, "pass"},
                                        {Verdict::kFail, "fail"},
@@ -14,7 +13,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::kInconclusive, "inconclusive"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::kSkipped, "skipped"},
                                       {Status::kPassed, "passed"},
                                       {Status::kFailed, "failed"}})
-// NOLINTEND(modernize-avoid-c-arrays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, measured, ms, samples, serial_ms, serial_scaled, speedup,
                                    required_speedup, yardstick, yardstick_ms, ratio, required_ratio,
                                    stretch_ratio)

@@ -47,6 +47,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t id() const { return id_; }
   /// Collects output for a moment. Returns true early once `descriptor` is ready for `events`.
   bool pump(int descriptor = -1, short events = 0);
   /// Empty while it runs.

@@ -1,0 +1,87 @@
+#include "autograder/tests/workspace.h"
+#include "common/formats/image.h"
+#include "common/harness/catch.h"
+
+using namespace cudalab;
+
+TEST_CASE_METHOD(Workspace, "wrong usage exits with 2, and names the cause") {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{}, "Usage"},
+      {{"chek"}, "chek"},
+      {{"check", "99"}, "05-coalescing"},
+      {{"check", "1", "--all"}, "excludes"},
+      {{"check", "1", "--solution", "--file", "a.cpp"}, "excludes"},
+      {{"check", "1", "--file", "absent.cpp"}, "no file at absent.cpp"},
+      {{"check", "1", "--file", "/dev/zero"}, "no file at /dev/zero"},
+      {{"check", "1", "--seed", "-1"}, "whole number"},
+      {{"check", "1", "--backend", "tpu"}, "tpu"},
+      {{"check", "1", "--json", "labs"}, "is a folder"},
+      {{"demo", "1", "--input", "labs/01-serial-baseline/blur.h"}, "Not a PNG"},
+      {{"verify", "1", "--only", "absent"}, "No sample matches"}};
+  for (const auto& [words, cause] : cases) {
+    const Reply reply = cudalab(words);
+    INFO(cause);
+    CHECK(reply.status == 2);
+    CHECK_THAT(reply.err, says(cause));
+  }
+}
+
+TEST_CASE_METHOD(Workspace, "a report never replaces a student's file") {
+  const std::string before = read_file(blur);
+  fs::create_symlink(blur, root / "report.json");
+  for (const std::string& target : {blur.string(), std::string("report.json")}) {
+    CHECK(cudalab({"list", "--json", target}).status == 2);
+    CHECK(cudalab({"check", "1", "--json", target}).status == 2);
+  }
+  CHECK(read_file(blur) == before);
+}
+
+TEST_CASE_METHOD(Workspace, "list gives each lab's file and state") {
+  REQUIRE(cudalab({"list", "--json", "new/list.json"}).status == 0);
+  const auto json = nlohmann::json::parse(read_file(root / "new/list.json"));
+  CHECK(json["format"] == 1);
+  CHECK(json["labs"][4]["id"] == "05-coalescing");
+  CHECK(json["labs"][4]["file"] == "labs/05-coalescing/transpose.cu");
+  CHECK(json["labs"][4]["state"] == "todo");
+}
+
+TEST_CASE_METHOD(Workspace, "hints come one at a time") {
+  CHECK_THAT(cudalab({"hint", "5"}).out, says("  1. ") && !says("  2. "));
+  CHECK_THAT(cudalab({"hint", "5"}).out, says("  2. ") && !says("  3. "));
+  for (int i = 0; i < 2; ++i) CHECK_THAT(cudalab({"hint", "5"}).out, says("That is all"));
+}
+
+TEST_CASE_METHOD(Workspace, "demo works on the user's own image, and leaves it alone") {
+  Matrix dot(21, 31);
+  dot(10, 15) = 255;
+  write_png(root / "my dot.png", dot);
+  REQUIRE(cudalab({"demo", "1", "--input", "my dot.png", "--out", "out here"}).status == 0);
+  // Eight passes spread a dot binomially: the centre keeps (12870 / 65536)^2 of it.
+  CHECK(read_png(root / "out here/blurred.png")(10, 15) == 10);
+
+  const Reply again =
+      cudalab({"demo", "1", "--input", "out here/blurred.png", "--out", "out here"});
+  CHECK(again.status == 2);
+  CHECK(read_png(root / "out here/blurred.png")(10, 15) == 10);
+}
+
+TEST_CASE_METHOD(Workspace, "bench times what this machine can run, and says what it cannot") {
+  const Reply reply = cudalab({"bench", "1", "5", "--json", "-"});
+  CHECK(reply.status == 2);
+  CHECK_THAT(reply.err, says("05-coalescing: This lab needs an NVIDIA GPU"));
+  const nlohmann::json json = reply.json();
+  std::vector<std::string> roles;
+  for (const auto& contender : json["benchmarks"][0]["contenders"]) {
+    roles.push_back(contender["role"]);
+    CHECK(contender["ms"] > 0);
+  }
+  CHECK(roles == std::vector<std::string>{"serial", "plain", "reference", "openmp"});
+}
+
+TEST_CASE_METHOD(Workspace, "doctor says what is missing") {
+  Command doctor = command({"doctor"});
+  doctor.variables["CUDACXX"] = "absent-nvcc";
+  const Reply reply = reply_to(doctor);
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.out, says("missing  GPU") && says("missing  nvcc") && says("graded here: 1\n"));
+}

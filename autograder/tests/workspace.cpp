@@ -1,0 +1,49 @@
+#include "autograder/tests/workspace.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace cudalab {
+
+Workspace::Workspace() {
+  fs::create_directories(root);
+  for (const char* folder : {"labs", "solutions", "common"}) {
+    fs::copy(Course::open().root() / folder, root / folder, fs::copy_options::recursive);
+  }
+  const Course course(root);
+  for (const Lab& lab : course.labs()) {
+    write_file(lab.student_file(), read_file(lab.skeleton_file()));
+    fs::remove_all(lab.folder / "demo-output");
+  }
+}
+
+Command Workspace::command(std::vector<std::string> words) const {
+  words.insert(words.begin(), fs::read_symlink("/proc/self/exe").parent_path() / "cudalab");
+  return {.words = words,
+          .role = Command::Role::kOurs,
+          .folder = root,
+          .variables = {{"CUDALAB_ROOT", root},
+                        {"CUDALAB_CACHE", Course::open().cache_folder()},
+                        {"CUDA_VISIBLE_DEVICES", ""}}};
+}
+
+Reply Workspace::reply_to(Command command) const {
+  const auto create = [&](const char* name) {
+    return Descriptor(creat((scratch.path() / name).c_str(), 0600));
+  };
+  const Descriptor in(open("/dev/null", O_RDONLY));
+  const Descriptor out = create("out");
+  const Descriptor err = create("err");
+  command.descriptors = {
+      {STDIN_FILENO, in.get()}, {STDOUT_FILENO, out.get()}, {STDERR_FILENO, err.get()}};
+  const Exit exit = run(command, 600).exit.value_or(Exit{-1, 0});
+  return {exit.signal != 0 ? -1 : exit.code, read_file(scratch.path() / "out"),
+          read_file(scratch.path() / "err")};
+}
+
+Reply Workspace::check_blur(const std::string& source) const {
+  write_file(blur, source);
+  return cudalab({"check", "1", "--seed", "7", "--json", "-"});
+}
+
+}  // namespace cudalab

@@ -1,0 +1,64 @@
+#include "common/harness/compare.h"
+
+#include <bit>
+#include <cmath>
+
+#include "common/harness/catch.h"
+
+using namespace cudalab;
+
+namespace {
+
+// The input is 2 x 3 and holds 0 to 5, and the right output is ten times that.
+std::string fault_in(ArrayId array, const std::vector<float>& cells) {
+  Problem problem("times_ten", {});
+  const ArrayId in = problem.input("in", {2, 3}, {});
+  problem.output("out", {2, 3}, [=](const Inputs& value, Cell cell) {
+    return exactly(10 * value(in, cell.row, cell.col));
+  });
+  const Inputs inputs = [](ArrayId /*array*/, int row, int col) { return 3.0 * row + col; };
+  Comparison comparison(problem, array, inputs);
+  const std::string_view bytes(reinterpret_cast<const char*>(cells.data()), 6 * sizeof(float));
+  for (int i = 0; i < 6; ++i) comparison.add({i / 3, i % 3}, bytes, i);
+  return comparison.fault().value_or("none");
+}
+
+}  // namespace
+
+TEST_CASE("a comparison names the kind of fault, and where it lies") {
+  const auto unwritten = std::bit_cast<float>(poison(Element::kFloat));
+  CHECK(fault_in(1, {0, 10, 20, 30, 40, 50}) == "none");
+  CHECK(fault_in(1, {0, 10, 21, 30, 40, 51}) ==
+        "gave a wrong answer: 2 of the 6 cells of `out` are wrong, within rows 0 to 1 and column "
+        "2. out[0][2] is 21, and should be 20.");
+  CHECK_THAT(fault_in(1, {0, 10, 20, 30, 40, unwritten}), says("out[1][2] is never written"));
+  CHECK_THAT(fault_in(1, {NAN, 10, 20, 30, 40, 50}), says("out[0][0] is NaN"));
+  CHECK_THAT(fault_in(1, {0, INFINITY, 20, 30, 40, 50}), says("is inf"));
+  CHECK(fault_in(0, {0, 1, 2, 3, 4, 5}) == "none");
+  CHECK_THAT(fault_in(0, {0, 1, 2, 3, 0, 5}), says("changed its input: in[1][1]"));
+}
+
+TEST_CASE("a sum's tolerance admits any order, but not half precision or NaN") {
+  constexpr int kTerms = 32;
+  double exact = 0;
+  float forwards = 0;
+  float backwards = 0;
+  for (int i = 1; i <= kTerms; ++i) {
+    exact += 1.0 / i;
+    forwards += 1.0F / static_cast<float>(i);
+    backwards += 1.0F / static_cast<float>(kTerms + 1 - i);
+  }
+  const Expected sum = rounded_sum(exact, exact, kTerms);
+  CHECK(sum.admits(forwards));
+  CHECK(sum.admits(backwards));
+  CHECK_FALSE(sum.admits(exact * (1 + 0x1p-11)));
+  CHECK_FALSE(sum.admits(NAN));
+}
+
+TEST_CASE("an array that is updated in place is moved twice") {
+  Problem problem("f", {{"n", 10}});
+  problem.input("x", {1, 10}, {});
+  problem.update(problem.input("y", {1, 10}, {}), [](const Inputs&, Cell) { return exactly(0); });
+  CHECK(problem.bytes() == 120);
+  CHECK(problem.title() == "f(n = 10)");
+}

@@ -5,6 +5,7 @@
 #include <cudalab/cuda_check.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <set>
 #include <vector>
@@ -38,9 +39,15 @@ class Watch {
     const std::lock_guard lock(mutex_);
     report_ = {};
     allocations_.clear();
+    kernels_.clear();
     timed_ = timed;
     ends_with_wait_ = false;
     if (timed) CUDA_CHECK(cudaEventRecord(start_));
+  }
+
+  void note_kernel(const void* kernel, std::size_t dynamic_shared_bytes) {
+    const std::lock_guard lock(mutex_);
+    kernels_[kernel] = dynamic_shared_bytes;
   }
 
   template <class Launch>
@@ -74,6 +81,12 @@ class Watch {
   protocol::CallReport report(bool timed) {
     const std::lock_guard lock(mutex_);
     report_.unfreed_allocations = allocations_.size();
+    for (const auto& [kernel, dynamic_bytes] : kernels_) {
+      cudaFuncAttributes attributes{};
+      if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) cudaGetLastError();
+      report_.most_shared_bytes = std::max<std::size_t>(report_.most_shared_bytes,
+                                                        attributes.sharedSizeBytes + dynamic_bytes);
+    }
     if (!timed) return report_;
     // Waiting for one's own kernel is harmless, so the host's wake-up time is not charged.
     constexpr float kWakeUpMs = 0.04F;
@@ -113,6 +126,7 @@ class Watch {
   std::mutex mutex_;
   protocol::CallReport report_;
   std::set<void*> allocations_;
+  std::map<const void*, std::size_t> kernels_;
   std::vector<cudaEvent_t> side_stream_ends_;
   cudaEvent_t start_ = make_event();
   cudaEvent_t before_wait_ = make_event();
@@ -153,6 +167,7 @@ using cudalab::worker::watch;
 #define WRAP_LAUNCH(name, Kernel)                                                               \
   WRAP(name, Kernel kernel, dim3 grid, dim3 block, void** arguments, size_t shared,             \
        cudaStream_t stream) {                                                                   \
+    watch().note_kernel(kernel, shared);                                                        \
     return watch().launch(                                                                      \
         stream, [&] { return __real_##name(kernel, grid, block, arguments, shared, stream); }); \
   }
@@ -164,8 +179,13 @@ WRAP_LAUNCH(__cudaLaunchKernel, cudaKernel_t)
 #endif
 
 WRAP(cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+  watch().note_kernel(kernel, config->dynamicSmemBytes);
   return watch().launch(config->stream,
                         [&] { return __real_cudaLaunchKernelExC(config, kernel, arguments); });
+}
+
+WRAP(cudaGraphLaunch, cudaGraphExec_t graph, cudaStream_t stream) {
+  return watch().launch(stream, [&] { return __real_cudaGraphLaunch(graph, stream); });
 }
 
 WRAP(cudaDeviceSynchronize, void) {

@@ -62,6 +62,7 @@ struct CallReport {
   std::uint32_t launches = 0;
   std::uint32_t side_stream_launches = 0;
   std::uint32_t unfreed_allocations = 0;
+  std::uint32_t most_shared_bytes = 0;  ///< Of any block that was launched.
 };
 
 /// For all but kOk, the payload is a message.

@@ -16,26 +16,42 @@
 /// @param      height From 1 to 32768.
 void median_filter(const std::uint8_t* in, std::uint8_t* out, int width, int height);
 
-/// Puts two values in ascending order. This compiles to a minimum and a maximum, with no branch.
-CUDALAB_HOST_DEVICE inline void order(int& low, int& high) {
-  const int smaller = low < high ? low : high;
-  high = low < high ? high : low;
-  low = smaller;
+namespace median_detail {
+
+CUDALAB_HOST_DEVICE inline int lesser(int a, int b) {
+  return a < b ? a : b;
 }
 
-/// Puts three values in ascending order.
-CUDALAB_HOST_DEVICE inline void order(int& low, int& middle, int& high) {
-  order(low, middle);
-  order(middle, high);
-  order(low, middle);
+CUDALAB_HOST_DEVICE inline int greater(int a, int b) {
+  return a < b ? b : a;
 }
 
-/// The median of a window. It reorders the window, by the same steps whatever the values are, so
-/// the threads of a warp never part ways.
-CUDALAB_HOST_DEVICE inline int median_of_nine(int window[3][3]) {
-  // Once rows and then columns are in order, the median lies on the rising diagonal.
-  for (int row = 0; row < 3; ++row) order(window[row][0], window[row][1], window[row][2]);
-  for (int col = 0; col < 3; ++col) order(window[0][col], window[1][col], window[2][col]);
-  order(window[2][0], window[1][1], window[0][2]);
-  return window[1][1];
+/// Three values in ascending order.
+struct Sorted {
+  int low;
+  int middle;
+  int high;
+};
+
+/// This compiles to minimums and maximums, with no branch.
+CUDALAB_HOST_DEVICE inline Sorted sorted(int a, int b, int c) {
+  return {lesser(lesser(a, b), c), greater(lesser(a, b), lesser(greater(a, b), c)),
+          greater(greater(a, b), c)};
+}
+
+}  // namespace median_detail
+
+/// The median of a window. It takes the same steps whatever the values are, so the threads of a
+/// warp never part ways.
+CUDALAB_HOST_DEVICE inline int median_of_nine(const int window[3][3]) {
+  using median_detail::Sorted;
+  using median_detail::sorted;
+  const Sorted a = sorted(window[0][0], window[0][1], window[0][2]);
+  const Sorted b = sorted(window[1][0], window[1][1], window[1][2]);
+  const Sorted c = sorted(window[2][0], window[2][1], window[2][2]);
+  // With each row in order, only these three values can still be the median.
+  const int highest_low = sorted(a.low, b.low, c.low).high;
+  const int middle = sorted(a.middle, b.middle, c.middle).middle;
+  const int lowest_high = sorted(a.high, b.high, c.high).low;
+  return sorted(highest_low, middle, lowest_high).middle;
 }

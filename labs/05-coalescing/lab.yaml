@@ -15,7 +15,7 @@ checks:
     points: 20
     speedup: 10
     yardstick: {function: transpose_vendor, label: cuBLAS geam}
-    ratio: 0.5
+    ratio: 0.4
     stretch: 0.97
     advice: >-
       Let threadIdx.x run along a row both when reading `in` and when writing `out`, by turning the
@@ -24,7 +24,9 @@ checks:
     stage: performance
     points: 20
     yardstick: {function: transpose_vendor, label: cuBLAS geam}
-    ratio: 0.65
+    ratio: 0.62
+    # The L1 cache carries the best naive kernel almost as far as the simplest tiled one.
+    ratio_without_shared_memory: 0.85
     advice: >-
       A warp that reads down a column touches 32 sectors of global memory, or one bank 32 times in a
       tile 32 floats wide. Stage through a shared tile, and make its rows one float longer.
