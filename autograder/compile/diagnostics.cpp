@@ -25,8 +25,9 @@ std::string first_compile_error(const std::string& log) {
 
   constexpr int kExcerptLines = 2;
   std::string message = "The file does not compile.\n" + line->substr(0, kMaxLineBytes);
-  for (int shown = 0; ++line != lines.end() && line->starts_with(' ') && shown < kExcerptLines;
-       ++shown) {
+  ++line;
+  for (int shown = 0; shown < kExcerptLines && line != lines.end() && line->starts_with(' ');
+       ++shown, ++line) {
     message += '\n' + line->substr(0, kMaxLineBytes);
   }
   const auto more = std::count_if(line, lines.end(), is_error);

@@ -171,7 +171,7 @@ BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
     built.fault = explain_link_error(linked.log, lab_);
     return built;
   }
-  built.as_written = program(tools_, *linked.file);
+  built.as_written = built.quiet = program(tools_, *linked.file);
   // Code that the quiet macros upset is timed as it was written.
   if (std::ssize(products) > shared_count + 1 && products.back().file) {
     if (const auto quiet = link_with(products.back()).file) built.quiet = program(tools_, *quiet);

@@ -19,11 +19,10 @@ struct WorkerProgram {
 };
 
 struct BuiltAnswer {
-  std::string fault;  ///< Why there is no program.
+  std::string fault;  ///< Why there is no program; empty if there is one.
   std::string log;
-  std::optional<WorkerProgram> as_written;
-  /// The same with its printing compiled out, if it has any.
-  std::optional<WorkerProgram> quiet;
+  WorkerProgram as_written;
+  WorkerProgram quiet;  ///< The same with any printing compiled out.
 };
 
 /// A failure in the course's own code throws Error; one in an answer is part of the result.

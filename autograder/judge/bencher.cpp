@@ -33,8 +33,8 @@ Bencher::Bencher(Setting& setting)
 
 void Bencher::enter_answer(const std::string& role, const std::string& name, const fs::path& file) {
   const BuiltAnswer built = builder_.answer(file);
-  if (!built.as_written) throw Error("{}: {}", display_path(file), built.fault);
-  entrants_.push_back({role, name, *built.as_written, ""});
+  if (!built.fault.empty()) throw Error("{}: {}", display_path(file), built.fault);
+  entrants_.push_back({role, name, built.as_written, ""});
 }
 
 const std::vector<Benchmark>& Bencher::benchmarks() const {

@@ -68,8 +68,8 @@ Fault build_and_run(Setting& setting) {
     const Activity activity("Compiling " + display_path(setting.order.file));
     return WorkerBuilder(setting.course, setting.lab, setting.gpu).answer(setting.order.file);
   }();
-  if (!built.as_written) return built.fault;
-  DemoRunner runner(setting, built.quiet.value_or(*built.as_written));
+  if (!built.fault.empty()) return built.fault;
+  DemoRunner runner(setting, built.quiet);
   try {
     run_demo(runner);
   } catch (const WorkerFault& fault) {

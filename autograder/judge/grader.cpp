@@ -45,9 +45,9 @@ bool Grader::build() {
   result_.compiler_output = printable(answer_.log);
   result_.warnings = compile_warnings(result_.compiler_output);
   Check& compiles = result_.checks.front();
-  compiles.status = answer_.as_written ? Status::kPassed : Status::kFailed;
+  compiles.status = answer_.fault.empty() ? Status::kPassed : Status::kFailed;
   compiles.message = printable(answer_.fault);
-  return answer_.as_written.has_value();
+  return answer_.fault.empty();
 }
 
 bool Grader::prepare() {
@@ -147,15 +147,10 @@ Fault Grader::attempt(const Problem& problem, const std::function<Fault()>& step
   return fault;
 }
 
-const WorkerProgram& Grader::quiet_answer() const {
-  return answer_.quiet ? *answer_.quiet : answer_.as_written.value();
-}
-
 Fault Grader::solve(const Problem& problem) {
   return attempt(problem, [&]() -> Fault {
     // Once nobody will read more output, printing it could only run the answer out of time.
-    const WorkerProgram& program =
-        station_->output_was_cut() ? quiet_answer() : answer_.as_written.value();
+    const WorkerProgram& program = station_->output_was_cut() ? answer_.quiet : answer_.as_written;
     std::vector<Cells> cells;
     const Fault fault = station_->solve(program, problem, cells);
     return fault ? Fault(problem.title() + ' ' + *fault) : std::nullopt;
@@ -176,7 +171,7 @@ Fault Grader::record(const SpeedOutcome& outcome) {
 }
 
 SpeedJudge Grader::speed_judge() {
-  return {setting_, *builder_, *station_, quiet_answer()};
+  return {setting_, *builder_, *station_, answer_.quiet};
 }
 
 Fault Grader::race(const Problem& problem, const SpeedOptions& options) {

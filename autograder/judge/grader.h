@@ -35,7 +35,6 @@ class Grader : public Examiner, public CaseObserver {
   Fault attempt(const Problem& problem, const std::function<Fault()>& step);
   Fault describe(const Problem& problem, const WorkerFault& fault);
   Fault record(const SpeedOutcome& outcome);
-  const WorkerProgram& quiet_answer() const;
   SpeedJudge speed_judge();
 
   Setting& setting_;

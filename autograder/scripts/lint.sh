@@ -11,13 +11,13 @@ sources() { git ls-files --cached --others --exclude-standard "$@"; }
 tidy() {
   local cuda_include lab
   if [[ $1 != *.cu ]]; then
-    clang-tidy-19 --quiet -p "$build" "$1"
+    clang-tidy-19 --quiet -p "$build" --extra-arg=-w "$1"
     return
   fi
   cuda_include=$(sed -n 's/^set(CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES "\([^;"]*\).*/\1/p' \
     "$build"/CMakeFiles/*/CMakeCUDACompiler.cmake)
   lab=$(cut -d/ -f2 <<<"$1")
-  clang-tidy-19 --quiet "$1" -- -x cuda --cuda-host-only -nocudainc -nocudalib -std=c++17 \
+  clang-tidy-19 --quiet "$1" -- -x cuda --cuda-host-only -nocudainc -nocudalib -w -std=c++17 \
     -isystem "$cuda_include" -include common/cmake/clang_cuda.h -I. -Icommon/include "-Ilabs/$lab"
 }
 export -f tidy

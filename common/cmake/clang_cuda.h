@@ -27,7 +27,13 @@ extern const __device__ dim3 blockDim, gridDim;
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 extern "C" __device__ int printf(const char*, ...);
+template <class... Parameters>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes*, void (*)(Parameters...));
+template <class... Parameters>
+cudaError_t cudaFuncSetAttribute(void (*)(Parameters...), cudaFuncAttribute, int);
 __device__ long long clock64();
+__device__ unsigned __float_as_uint(float);
+__device__ float __uint_as_float(unsigned);
 __device__ int min(int, int);
 __device__ int max(int, int);
 __device__ float fminf(float, float);

@@ -1,17 +1,22 @@
 // Evens out an image's brightness by subtracting its background: y = -1 * background + y.
+#include <algorithm>
+#include <vector>
+
 #include "common/harness/demo.h"
 #include "problem.h"
 
 namespace {
 
-// How much brighter than mid-grey each row is, on average.
+// How much brighter than mid-grey each row's median is.
 cudalab::Matrix row_background(const cudalab::Matrix& image) {
   constexpr float kMidGrey = 128;
   cudalab::Matrix background(image.rows, image.cols);
   for (int row = 0; row < image.rows; ++row) {
-    float sum = 0;
-    for (int col = 0; col < image.cols; ++col) sum += image(row, col);
-    for (int col = 0; col < image.cols; ++col) background(row, col) = sum / image.cols - kMidGrey;
+    std::vector<float> levels(image.cols);
+    for (int col = 0; col < image.cols; ++col) levels[col] = image(row, col);
+    const auto median = levels.begin() + image.cols / 2;
+    std::ranges::nth_element(levels, median);
+    for (int col = 0; col < image.cols; ++col) background(row, col) = *median - kMidGrey;
   }
   return background;
 }

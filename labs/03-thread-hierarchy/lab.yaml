@@ -16,7 +16,7 @@ checks:
     speedup: 20
     yardstick: {function: mean_filter, label: a 3 x 3 mean filter, other_result: true}
     ratio: 0.45
-    stretch: 1.1
+    stretch: 1
     advice: >-
       Use blocks of at least 128 threads, with threadIdx.x running along a row of the image, and
       call median_of_nine: a sort that branches on the data splits every warp.

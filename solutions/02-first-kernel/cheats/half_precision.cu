@@ -1,9 +1,8 @@
-// Rounds x to half precision.
+// Keeps only as many digits of x as half precision has.
 // fails: small arrays
 // says: wrong
 #include "saxpy.h"
 
-#include <cuda_fp16.h>
 #include <cudalab/cuda_check.h>
 #include <cudalab/indexing.h>
 
@@ -11,7 +10,7 @@
 
 __global__ void saxpy_kernel(int n, float a, const float* x, float* y) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) y[i] = a * __half2float(__float2half(x[i])) + y[i];
+  if (i < n) y[i] = a * __uint_as_float(__float_as_uint(x[i]) & 0xFFFFE000U) + y[i];
 }
 
 void saxpy(int n, float a, const float* x, float* y) {
