@@ -28,3 +28,5 @@ cudalab_add_tests(common_tests
   harness/compare_test.cpp
   worker/recipe_test.cpp)
 target_link_libraries(common_tests PRIVATE PNG::PNG)
+
+add_subdirectory(emulator)

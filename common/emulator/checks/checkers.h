@@ -1,0 +1,16 @@
+/// @file
+#pragma once
+
+#include <memory>
+
+#include "common/emulator/machine/listener.h"
+
+namespace cudalab::emu {
+
+/// Finds `race` within a launch, and `unsynchronized` between launches and copies.
+std::unique_ptr<Listener> make_race_checker(Context& context);
+
+/// Finds `uninitialized-read`, and `warp-mask` where a value from an absent lane is used.
+std::unique_ptr<Listener> make_undefined_value_checker(Context& context);
+
+}  // namespace cudalab::emu

@@ -1,0 +1,135 @@
+/// @file
+/// The machine only executes and announces. Each checker listens, a warp at a time.
+///
+/// Blocks run one after another, each to its end. Within a block, warps take turns.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+
+#include "common/emulator/device.h"
+#include "common/emulator/isa/compute.h"
+
+namespace cudalab::emu {
+
+using isa::kAllLanes;
+using isa::kLanes;
+using isa::Mask;
+
+/// An instruction together with the calls that led to it. Small, dense, never 0, and good for the
+/// device's whole life.
+using Site = std::uint32_t;
+
+/// An allocation, a variable, one `__shared__` array, or a warp's local memory.
+struct Region {
+  AllocationInfo info;
+  std::byte* bytes = nullptr;
+  /// Small and dense among live regions, for a checker to index its shadow memory by.
+  std::uint32_t index = 0;
+  /// Whether it is born with defined contents, or the host can write it unseen.
+  bool starts_defined = false;
+};
+
+/// One warp's load, store or atomic on one region. An instruction whose lanes reach several regions
+/// is announced once for each. Only lanes that are in bounds and aligned are announced.
+struct Access {
+  enum class Kind { kLoad, kStore, kAtomic };
+
+  Kind kind = Kind::kLoad;
+  bool is_volatile = false;  ///< Or .relaxed, .acquire or .release.
+  bool accumulates = false;  ///< An atomic add, inc or dec.
+  bool is_float = false;
+  Site site = 0;
+  int warp = 0;  ///< A thread's number in its block is 32 * warp + lane.
+  Mask lanes = 0;
+  const Region* region = nullptr;
+  const std::uint32_t* offsets = nullptr;  ///< Into the region, by lane.
+  std::uint32_t element_bytes = 0;
+  std::uint32_t elements = 1;  ///< Each lane covers `elements * element_bytes` bytes.
+  /// The bytes about to be stored, lane after lane, with no gaps; null unless this is a store.
+  const std::byte* stored = nullptr;
+
+  /// The registers that are loaded or stored, one for each element; see Step for the numbering.
+  /// For an atomic: the one that receives the old value, if any.
+  std::span<const std::uint32_t> registers;
+};
+
+/// What one instruction reads and writes, for following values through registers. Registers are
+/// numbered densely within a warp, across its call frames; 0 stands for any constant.
+struct Step {
+  enum class Kind {
+    kCopy,      ///< mov, cvta, packing and unpacking.
+    kBitwise,   ///< and, or, shifts, prmt, bfi, bfe and integer cvt, which may only rearrange bytes.
+    kCompute,   ///< Any other arithmetic.
+    kSelect,    ///< selp: `sources` are a, b, p, and `chosen` has the lanes that take a.
+    kShuffle,   ///< `sources[0]` comes from lane `from[lane]`; -1 if that lane takes no part.
+    kDecision,  ///< `sources` steer a branch, form an address, or are an atomic's operands.
+  };
+
+  Kind kind = Kind::kCompute;
+  Site site = 0;
+  int warp = 0;
+  Mask lanes = 0;
+  std::span<const std::uint32_t> sources;
+  std::span<const std::uint32_t> destinations;
+  Mask chosen = 0;
+  const std::int8_t* from = nullptr;
+};
+
+/// A copy or fill that the host asked for.
+struct Transfer {
+  const Ordering* ordering = nullptr;
+  const Region* from = nullptr;  ///< Null for host memory, or a fill.
+  std::uint64_t from_offset = 0;
+  const Region* to = nullptr;  ///< Null for host memory.
+  std::uint64_t to_offset = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// What a listener may ask of the machine.
+class Context : public FindingSink {
+ public:
+  virtual Place place_of(Site site) const = 0;
+  /// As in "thread (3, 1) of block 7", in the running launch. Blocks are numbered x fastest.
+  virtual std::string name_thread(std::uint64_t block, int thread) const = 0;
+  /// As in "byte 12 of the shared array `tile` (256 bytes)".
+  virtual std::string name_byte(const Region& region, std::uint64_t offset) const = 0;
+  /// Steps are announced for a warp only while this is on, as they are slow. It is off when a
+  /// block starts.
+  virtual void trace(int warp, bool on) = 0;
+};
+
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  /// Shared and local regions are created for a launch, and each block finds them undefined.
+  virtual void region_created(const Region& /*region*/) {}
+  virtual void region_destroyed(const Region& /*region*/) {}
+  virtual void transfer(const Transfer& /*transfer*/) {}
+
+  virtual void launch_started(const Launch& /*launch*/) {}
+  virtual void block_started(std::uint64_t /*block*/) {}
+  virtual void block_ended() {}
+  virtual void launch_ended() {}
+
+  /// Before memory changes. Local memory is announced too; parameters of calls live there.
+  virtual void access(const Access& /*access*/) {}
+  /// A call copies `bytes` at offset `from` of each lane's local memory to offset `to`. A lane's
+  /// part of the region starts at `lane * region.info.size / 32`.
+  virtual void local_copy(const Region& /*region*/, Mask /*lanes*/, std::uint32_t /*to*/,
+                          std::uint32_t /*from*/, std::uint32_t /*bytes*/) {}
+  /// Loads and stores come as a kDecision on their address, and then as an Access.
+  /// A shuffle from a lane that takes no part is announced even for a warp that is not traced.
+  virtual void step(const Step& /*step*/) {}
+
+  /// Every live thread of the block has reached a barrier.
+  virtual void barrier() {}
+  /// These lanes have met in __syncwarp, a shuffle, a vote or the like.
+  virtual void warp_synced(int /*warp*/, Mask /*lanes*/) {}
+  /// A memory fence, or the release half of an access.
+  virtual void fence(int /*warp*/, Mask /*lanes*/) {}
+};
+
+}  // namespace cudalab::emu
