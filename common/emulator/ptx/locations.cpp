@@ -5,9 +5,15 @@
 #include "common/emulator/ptx/constants.h"
 
 namespace cudalab::emu::ptx {
+namespace {
+
+/// Recursive templates are inlined at themselves, so the search for a call needs an end.
+constexpr int kDeepestSearch = 32;
+
+}  // namespace
 
 int LocationTable::parse_loc() {
-  const Position position = parse_position();
+  Site& site = parse_site();
   int inlined_at = -1;
   while (lexer_.accept(",")) {
     if (lexer_.accept("function_name")) {
@@ -15,12 +21,11 @@ int LocationTable::parse_loc() {
       parse_offset(lexer_);
     } else {
       lexer_.expect("inlined_at");
-      const Position call = parse_position();
-      const auto known = latest_.find(call);
-      inlined_at = known != latest_.end() ? known->second : intern(call, -1);
+      Site& call = parse_site();
+      inlined_at = call.latest == -1 ? visit(call, -1) : likeliest_location(call, 0);
     }
   }
-  return latest_[position] = intern(position, inlined_at);
+  return visit(site, inlined_at);
 }
 
 void LocationTable::parse_file() {
@@ -31,12 +36,12 @@ void LocationTable::parse_file() {
 }
 
 std::vector<Location> LocationTable::finish() {
-  std::vector<Location> locations(indices_.size());
-  for (const auto& [entry, index] : indices_) {
-    const auto [file, line, inlined_at] = entry;
-    const std::string& path = files_[file];
+  std::vector<Location> locations;
+  locations.reserve(entries_.size());
+  for (const auto& [site, inlined_at] : entries_) {
+    const std::string& path = files_[site->file];
     lexer_.charge(path.size());
-    locations[index] = {path, line, inlined_at};
+    locations.push_back({path, site->line, inlined_at});
   }
   return locations;
 }
@@ -45,15 +50,31 @@ int LocationTable::parse_number() {
   return static_cast<int>(parse_count(lexer_, INT_MAX));
 }
 
-LocationTable::Position LocationTable::parse_position() {
+LocationTable::Site& LocationTable::parse_site() {
   const int file = parse_number();
   const int line = parse_number();
-  return {file, line, parse_number()};
+  const int column = parse_number();
+  return sites_.try_emplace({file, line, column}, Site{file, line}).first->second;
 }
 
-int LocationTable::intern(const Position& position, int inlined_at) {
-  const Entry entry{std::get<0>(position), std::get<1>(position), inlined_at};
-  return indices_.try_emplace(entry, static_cast<int>(indices_.size())).first->second;
+int LocationTable::visit(Site& site, int inlined_at) {
+  const auto [known, is_new] =
+      site.location_by_call.try_emplace(inlined_at, static_cast<int>(entries_.size()));
+  if (is_new) entries_.push_back({&site, inlined_at});
+  site.latest = known->second;
+  return site.latest;
+}
+
+// `inlined_at` names only a site, and nvcc spells out a chain of calls only the first time. In an
+// unrolled loop the site's latest location may thus belong to another call than the one just
+// entered, so the latest word on each caller wins, wherever that gives a chain seen before.
+int LocationTable::likeliest_location(const Site& site, int depth) const {
+  const int call = entries_[site.latest].inlined_at;
+  if (call == -1 || site.location_by_call.size() == 1 || depth == kDeepestSearch)
+    return site.latest;
+  const auto known =
+      site.location_by_call.find(likeliest_location(*entries_[call].site, depth + 1));
+  return known == site.location_by_call.end() ? site.latest : known->second;
 }
 
 }  // namespace cudalab::emu::ptx

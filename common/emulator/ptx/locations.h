@@ -24,18 +24,27 @@ class LocationTable {
   std::vector<Location> finish();
 
  private:
-  using Position = std::tuple<int, int, int>;  ///< File, line and column.
-  using Entry = std::tuple<int, int, int>;     ///< File, line and the index of the call.
+  /// A file, line and column. It has a location for each call that it was inlined at.
+  struct Site {
+    int file = 0;
+    int line = 0;
+    std::map<int, int> location_by_call{};
+    int latest = -1;
+  };
+  struct Entry {
+    const Site* site = nullptr;
+    int inlined_at = -1;
+  };
 
   int parse_number();
-  Position parse_position();
-  int intern(const Position& position, int inlined_at);
+  Site& parse_site();
+  int visit(Site& site, int inlined_at);
+  int likeliest_location(const Site& site, int depth) const;
 
   Lexer& lexer_;
   std::map<int, std::string> files_;
-  std::map<Entry, int> indices_;
-  /// `inlined_at` gives only a position, and means the latest `.loc` that had it.
-  std::map<Position, int> latest_;
+  std::map<std::tuple<int, int, int>, Site> sites_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace cudalab::emu::ptx
