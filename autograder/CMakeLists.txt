@@ -40,6 +40,16 @@ add_library(cudalab_judge STATIC
   judge/worker.cpp)
 target_link_libraries(cudalab_judge PUBLIC cudalab_core cudalab_catch)
 
+add_library(cudalab_run STATIC
+  run/diagnosis.cpp
+  run/emulator_log.cpp
+  run/program_builder.cpp
+  run/run_report.cpp
+  run/runner.cpp
+  run/sources.cpp
+  run/tool_output.cpp)
+target_link_libraries(cudalab_run PUBLIC cudalab_core)
+
 add_executable(cudalab
   cli/bench.cpp
   cli/check.cpp
@@ -50,16 +60,17 @@ add_executable(cudalab
   cli/list.cpp
   cli/main.cpp
   cli/report_file.cpp
+  cli/run.cpp
   cli/skeletons.cpp
   cli/verify.cpp)
 target_include_directories(cudalab SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
-target_link_libraries(cudalab PRIVATE cudalab_core)
+target_link_libraries(cudalab PRIVATE cudalab_run)
 # Parsing a command line takes no time, but optimising CLI11 does.
 set_property(SOURCE cli/main.cpp PROPERTY COMPILE_OPTIONS -O0)
 
-# All that a student needs: the program, and each lab's judge.
+# All that a student needs: the program, the emulator, and each lab's judge.
 add_custom_target(course)
-add_dependencies(course cudalab)
+add_dependencies(course cudalab cudalab_runtime)
 
 cudalab_add_tests(autograder_tests
   compile/cache_test.cpp

@@ -29,12 +29,18 @@ struct Options {
   bool quick = false;
   bool resume = false;
   int runs = 1;
+  std::vector<std::string> files;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;
+  std::vector<std::string> program_arguments;
+  bool no_checks = false;
 };
 
 ExitCode check_command(const Course& course, const Options& options);
 ExitCode list_command(const Course& course, const Options& options);
 ExitCode hint_command(const Course& course, const Options& options);
 ExitCode demo_command(const Course& course, const Options& options);
+ExitCode run_command(const Course& course, const Options& options);
 ExitCode bench_command(const Course& course, const Options& options);
 ExitCode doctor_command(const Course& course, const Options& options);
 ExitCode verify_command(const Course& course, const Options& options);

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "autograder/cli/commands.h"
 #include "autograder/report/terminal.h"
@@ -35,6 +36,28 @@ void describe_check(CLI::App& check, Options& options) {
   check.add_option("--json", options.json, kJsonHelp);
 }
 
+void describe_run(CLI::App& run, Options& options) {
+  run.add_option("files", options.files, "The program's .cu and .cpp files")->required();
+  run.add_option("-I", options.include_folders, "Also look for headers in this folder")
+      ->allow_extra_args(false);
+  run.add_option("-D", options.definitions, "Define a macro, as NAME or NAME=VALUE")
+      ->allow_extra_args(false);
+  run.add_option("--backend", options.backend, "Where it runs; auto takes a GPU if one works")
+      ->transform(CLI::IsMember({"auto", "gpu", "emulator"}, CLI::ignore_case));
+  run.add_flag("--no-checks", options.no_checks, "Emulate faster, without looking for races");
+  run.add_option("--json", options.json, kJsonHelp);
+  run.footer("Whatever follows -- is passed to the program.");
+}
+
+// Takes what follows `run ... --` off the command line, and returns how many words are left.
+int take_program_arguments(int argc, char** argv, Options& options) {
+  if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  if (dashes != end) options.program_arguments.assign(dashes + 1, end);
+  return static_cast<int>(dashes - argv);
+}
+
 void describe_verify(CLI::App& verify, Options& options) {
   verify.add_option("labs", options.labs, kLabHelp);
   verify.add_option("--runs", options.runs, "Check each solution this many times")
@@ -60,6 +83,9 @@ void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen)
   demo->add_option("--input", options.input, "A PNG file of your own");
   demo->add_option("--out", options.out, "The folder for the pictures");
 
+  describe_run(*add("run", "Compile and run any CUDA program, and name its faults", run_command),
+               options);
+
   CLI::App* bench = add("bench", "Time the reference solutions beside their peers", bench_command);
   bench->add_option("labs", options.labs, kLabHelp);
   bench->add_option("--json", options.json, kJsonHelp);
@@ -82,7 +108,7 @@ ExitCode run(int argc, char** argv) {
   CommandFunction chosen = nullptr;
   describe_commands(app, options, chosen);
   try {
-    app.parse(argc, argv);
+    app.parse(take_program_arguments(argc, argv, options), argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kExitPassed : kExitError;
   }

@@ -12,6 +12,10 @@
 namespace cudalab {
 namespace {
 
+bool takes_colour(int descriptor) {
+  return isatty(descriptor) == 1 && !environment("NO_COLOR") && environment("TERM") != "dumb";
+}
+
 // The first few lines, indented and cut to fit.
 std::string excerpt(const std::string& heading, const std::vector<std::string>& lines,
                     std::size_t most, const Paint& paint) {
@@ -83,8 +87,11 @@ std::string table_of_checks(const Result& result, const Paint& paint) {
 }  // namespace
 
 Paint Paint::for_stdout() {
-  return Paint(isatty(STDOUT_FILENO) == 1 && !environment("NO_COLOR") &&
-               environment("TERM") != "dumb");
+  return Paint(takes_colour(STDOUT_FILENO));
+}
+
+Paint Paint::for_stderr() {
+  return Paint(takes_colour(STDERR_FILENO));
 }
 
 std::string Paint::in(std::string_view code, std::string_view text) const {

@@ -18,6 +18,7 @@ class Paint {
   explicit Paint(bool coloured) : coloured_(coloured) {}
   /// Coloured only on a terminal, and not if `NO_COLOR` is set.
   static Paint for_stdout();
+  static Paint for_stderr();
 
   std::string good(std::string_view text) const { return in("32", text); }
   std::string bad(std::string_view text) const { return in("1;31", text); }

@@ -1,0 +1,129 @@
+#include "autograder/run/diagnosis.h"
+
+#include <algorithm>
+#include <set>
+
+#include "autograder/system/process.h"
+#include "common/formats/error.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+using emu::FindingKind;
+
+// Libraries do these on purpose, knowing the hardware, and their user could not mend them anyway.
+bool is_excused_in_libraries(FindingKind kind) {
+  return kind == FindingKind::kRace || kind == FindingKind::kUninitializedRead ||
+         kind == FindingKind::kBarrierDivergence || kind == FindingKind::kWarpMask;
+}
+
+bool is_launch_stub(const HostFrame& frame) {
+  return contains(frame.function, "__device_stub_") || frame.line.file.ends_with(".stub.c");
+}
+
+class Locator {
+ public:
+  Locator(const HostFrames& frames, const UserFiles& user_files)
+      : frames_(frames), user_files_(user_files) {}
+
+  std::optional<UserLine> in_device_code(const emu::Place& place) {
+    for (const emu::SourceLine& line : place.lines) {
+      if (auto found = user_line(line)) return found;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<UserLine> anywhere(const emu::Place& place) {
+    if (auto found = in_device_code(place)) return found;
+    // Under a launch lies a host function that nvcc makes, and places at the kernel's definition.
+    bool called_stub = false;
+    for (const std::uint64_t address : place.host_calls) {
+      if (!frames_.contains(address)) continue;
+      for (const HostFrame& frame : frames_.at(address)) {
+        if (std::exchange(called_stub, is_launch_stub(frame)) || called_stub) continue;
+        if (auto found = user_line(frame.line)) return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::optional<UserLine> user_line(const emu::SourceLine& line) {
+    const std::optional<fs::path> file = line.line > 0 ? user_files_(line.file) : std::nullopt;
+    if (!file) return std::nullopt;
+    const auto [entry, is_new] = texts_.try_emplace(*file);
+    std::vector<std::string>& text = entry->second;
+    if (is_new && fs::is_regular_file(*file)) text = split_lines(decode_text(read_file(*file)));
+    return UserLine{display_path(*file), line.line,
+                    line.line <= std::ssize(text) ? printable(trimmed(text[line.line - 1])) : ""};
+  }
+
+  const HostFrames& frames_;
+  const UserFiles& user_files_;
+  std::map<fs::path, std::vector<std::string>> texts_;
+};
+
+std::optional<Diagnosis> locate(const emu::Finding& finding, Locator& locator) {
+  if (is_excused_in_libraries(finding.kind) && !finding.place.lines.empty()) {
+    const auto in_users_kernel = [&](const emu::Place& place) {
+      return locator.in_device_code(place).has_value();
+    };
+    if (!in_users_kernel(finding.place) &&
+        std::ranges::none_of(finding.related, in_users_kernel, &emu::Related::place)) {
+      return std::nullopt;
+    }
+  }
+  Diagnosis diagnosis{finding.kind, {}, printable(finding.message), {}};
+  for (const auto& [role, place] : finding.related) {
+    if (auto where = locator.anywhere(place)) diagnosis.related.push_back({role, *where});
+  }
+  if (auto where = locator.anywhere(finding.place)) {
+    diagnosis.where = *where;
+  } else if (!diagnosis.related.empty()) {
+    diagnosis.where = diagnosis.related.front().where;
+  } else if (is_excused_in_libraries(finding.kind)) {
+    return std::nullopt;
+  }
+  return diagnosis;
+}
+
+}  // namespace
+
+HostFrames find_host_frames(const fs::path& program, const std::vector<emu::Finding>& findings) {
+  std::set<std::uint64_t> addresses;
+  for (const emu::Finding& finding : findings) {
+    addresses.insert(finding.place.host_calls.begin(), finding.place.host_calls.end());
+    for (const auto& [role, place] : finding.related) {
+      addresses.insert(place.host_calls.begin(), place.host_calls.end());
+    }
+  }
+  // A few at a time, as a tool's output is capped and the names of templates are long.
+  constexpr int kAddressesPerCall = 16;
+  HostFrames frames;
+  for (auto next = addresses.begin(); next != addresses.end();) {
+    Command command{.words = {"addr2line", "-a", "-f", "-i", "-e", program}};
+    for (int i = 0; i < kAddressesPerCall && next != addresses.end(); ++i) {
+      command.words.push_back(fmt::format("{:#x}", *next++));
+    }
+    frames.merge(parse_host_frames(run(command, 60).output));
+  }
+  return frames;
+}
+
+std::vector<Diagnosis> diagnose(const std::vector<emu::Finding>& findings, const HostFrames& frames,
+                                const UserFiles& user_files) {
+  Locator locator(frames, user_files);
+  std::vector<Diagnosis> diagnoses;
+  for (const emu::Finding& finding : findings) {
+    std::optional<Diagnosis> found = locate(finding, locator);
+    if (!found) continue;
+    const auto is_repeat = [&next = *found](const Diagnosis& earlier) {
+      return earlier.kind == next.kind && earlier.where == next.where;
+    };
+    if (std::ranges::none_of(diagnoses, is_repeat)) diagnoses.push_back(std::move(*found));
+  }
+  return diagnoses;
+}
+
+}  // namespace cudalab

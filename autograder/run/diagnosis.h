@@ -1,0 +1,47 @@
+/// @file
+/// Turns the emulator's findings into ones at lines of the user's own files.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "autograder/run/tool_output.h"
+#include "autograder/system/files.h"
+#include "common/emulator/finding.h"
+
+namespace cudalab {
+
+struct UserLine {
+  std::string file;  ///< As shown to the user. Empty if no line is known.
+  int line = 0;
+  std::string text;
+
+  bool operator==(const UserLine&) const = default;
+};
+
+struct RelatedLine {
+  std::string role;
+  UserLine where;
+};
+
+struct Diagnosis {
+  emu::FindingKind kind = emu::FindingKind::kOutOfBounds;
+  UserLine where;
+  std::string message;
+  std::vector<RelatedLine> related;
+};
+
+/// The file that the compiler knew by a name, if it is the user's own.
+using UserFiles = std::function<std::optional<fs::path>(const std::string&)>;
+
+/// Looks up all the host calls of `findings` in the program's debugging information.
+HostFrames find_host_frames(const fs::path& program, const std::vector<emu::Finding>& findings);
+
+/// Gives one diagnosis for each kind and line, and leaves out what only concerns a library's
+/// insides.
+std::vector<Diagnosis> diagnose(const std::vector<emu::Finding>& findings, const HostFrames& frames,
+                                const UserFiles& user_files);
+
+}  // namespace cudalab

@@ -1,0 +1,79 @@
+#include "autograder/run/tool_output.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <set>
+
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+// Empty if the line lacks `before`.
+std::string between(const std::string& line, std::string_view before, char after) {
+  const std::size_t at = line.find(before);
+  if (at == std::string::npos) return {};
+  const std::size_t start = at + before.size();
+  return line.substr(start, line.find(after, start) - start);
+}
+
+// NVIDIA's are C functions, so a name with parameters is the user's, even if it is cudaBlur(int).
+bool is_cuda_function(const std::string& name) {
+  if (contains(name, "(")) return false;
+  const auto prefixes = {"cu",       "cuda",     "__cuda", "cublas", "cudnn", "cufft", "curand",
+                         "cusolver", "cusparse", "nccl",   "nppi",   "npps",  "nvml",  "nvrtc"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
+    return name.starts_with(prefix) &&
+           std::isupper(static_cast<unsigned char>(name[prefix.size()])) != 0;
+  });
+}
+
+}  // namespace
+
+std::string register_counts(const std::string& log) {
+  std::string counts;
+  std::string kernel;
+  for (const std::string& line : split_lines(log)) {
+    if (std::string name = between(line, "entry function '", '\''); !name.empty()) {
+      kernel = std::move(name);
+    } else if (contains(line, ": Used ") && !kernel.empty()) {
+      counts += fmt::format("{} {}\n", kernel, between(line, ": Used ", ' '));
+      kernel.clear();
+    }
+  }
+  return counts;
+}
+
+std::vector<std::string> missing_cuda_functions(const std::string& log) {
+  std::set<std::string> names;
+  for (const std::string& line : split_lines(log)) {
+    const std::string name = between(line, "undefined reference to `", '\'');
+    if (name.empty()) continue;
+    if (!is_cuda_function(name)) return {};
+    names.insert(name);
+  }
+  return {names.begin(), names.end()};
+}
+
+HostFrames parse_host_frames(const std::string& output) {
+  HostFrames frames;
+  const std::vector<std::string> lines = split_lines(output);
+  std::uint64_t address = 0;
+  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+    if (lines[i].starts_with("0x")) {
+      address = std::strtoull(lines[i].c_str(), nullptr, 16);
+      continue;
+    }
+    const std::string& function = lines[i];
+    const std::string& place = lines[++i];  // As in "a.cu:12 (discriminator 3)", or "??:?".
+    const std::size_t colon = place.rfind(':');
+    const auto line = static_cast<int>(std::strtol(place.c_str() + (colon + 1), nullptr, 10));
+    frames[address].push_back({function, {place.substr(0, colon), line}});
+  }
+  return frames;
+}
+
+}  // namespace cudalab
