@@ -80,8 +80,9 @@ cudalab_add_tests(autograder_tests
   course/skeleton_test.cpp
   judge/timing_test.cpp
   report/report_test.cpp
+  run/run_test.cpp
   system/process_test.cpp)
-target_link_libraries(autograder_tests PRIVATE cudalab_core)
+target_link_libraries(autograder_tests PRIVATE cudalab_run)
 
 cudalab_add_tests(end_to_end_tests
   tests/check_test.cpp
@@ -92,3 +93,10 @@ cudalab_add_tests(end_to_end_tests
 target_link_libraries(end_to_end_tests PRIVATE cudalab_core)
 add_dependencies(end_to_end_tests course)
 set_tests_properties(end_to_end_tests PROPERTIES RUN_SERIAL ON)
+
+cudalab_add_tests(corpus_tests tests/corpus_test.cpp)
+target_link_libraries(corpus_tests PRIVATE cudalab_core)
+add_dependencies(corpus_tests course)
+add_test(NAME whole_corpus COMMAND corpus_tests "[whole]" CONFIGURATIONS Full)
+set_tests_properties(whole_corpus PROPERTIES LABELS full TIMEOUT 3600)
+set_tests_properties(corpus_tests whole_corpus PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON)

@@ -57,10 +57,9 @@ std::string Sources::link_folder(const fs::path& original) {
 }
 
 void Sources::add_unit(const fs::path& file, const std::vector<std::string>& definitions) {
-  const std::string text = decode_text(read_file(file));
   const std::string home = fmt::format("cudalab-source{}/", units_.size());
   Unit unit{home + safe_name(file), include_flags_};
-  write_file(folder_ / unit.file, text);
+  write_file(folder_ / unit.file, decode_text(read_file(file)));
   aliases_.push_back({unit.file, fs::absolute(file)});
 
   // The copy finds the headers that lie beside the original, and __FILE__ is its bare name.

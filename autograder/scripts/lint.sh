@@ -30,9 +30,11 @@ echo "shellcheck"
 sources '*.sh' cudalab .ci/run | xargs -d '\n' shellcheck --external-sources
 
 echo "clang-tidy"
-# A skeleton is its solution less some lines, and the student's file is theirs.
+# A skeleton is its solution less some lines, and the student's file is theirs. The emulator's
+# corpus is wrong on purpose.
 {
   if (($#)); then printf '%s\n' "$@"; else
-    sources {common,autograder,solutions}/'*.'{cpp,cu} 'labs/*/'{checks.cpp,demo.cpp,serial.cpp,peers.cu,'example.*'}
+    sources {common,autograder,solutions}/'*.'{cpp,cu} 'labs/*/'{checks.cpp,demo.cpp,serial.cpp,peers.cu,'example.*'} \
+      ':!common/emulator/corpus'
   fi
 } | xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tidy "$@"' tidy 2> >(grep -v ' generated' >&2)

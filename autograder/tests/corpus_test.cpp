@@ -1,0 +1,151 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "autograder/compile/toolchain.h"
+#include "autograder/tests/workspace.h"
+#include "common/formats/error.h"
+#include "common/formats/text.h"
+#include "common/harness/catch.h"
+#include "common/harness/catch_runner.h"
+
+using namespace cudalab;
+
+namespace {
+
+using Json = nlohmann::json;
+
+fs::path corpus() {
+  return Course::open().root() / "common/emulator/corpus";
+}
+
+struct Outcome {
+  Reply reply;
+  std::string json;
+};
+
+Outcome emulate(const std::vector<std::string>& words, const fs::path& folder = {}) {
+  const ScratchFolder scratch;
+  const fs::path json = scratch.path() / "json";
+  const Descriptor out(open((scratch.path() / "out").c_str(), O_WRONLY | O_CREAT, 0600));
+  const Descriptor err(open((scratch.path() / "err").c_str(), O_WRONLY | O_CREAT, 0600));
+  Command command{.words = {fs::read_symlink("/proc/self/exe").parent_path() / "cudalab", "run",
+                            "--backend", "emulator", "--json", json},
+                  .role = Command::Role::kOurs,
+                  .folder = folder,
+                  .descriptors = {{STDOUT_FILENO, out.get()}, {STDERR_FILENO, err.get()}}};
+  command.words.insert(command.words.end(), words.begin(), words.end());
+  const Exit exit = run(command, 600).exit.value_or(Exit{-1, 0});
+  return {{exit.signal != 0 ? -1 : exit.code, read_file(scratch.path() / "out"),
+           read_file(scratch.path() / "err")},
+          fs::exists(json) ? read_file(json) : R"({"findings": []})"};
+}
+
+void check_faulty(const fs::path& file, const Outcome& outcome) {
+  const std::vector<std::string> lines = split_lines(read_text(file));
+  const auto is_marked = [&](const Json& where) {
+    const std::size_t line = where.at("line");
+    return fs::path(where.at("file").get<std::string>()).filename() == file.filename() &&
+           contains(lines.at(line - 1), "// FAULT");
+  };
+  const auto is_expected = [&](const Json& finding) {
+    const Json& related = finding.at("related");
+    return lines.at(0) == "// expect: " + finding.at("kind").get<std::string>() &&
+           (is_marked(finding) || std::any_of(related.begin(), related.end(), is_marked));
+  };
+  const Json findings = Json::parse(outcome.json).at("findings");
+  CHECK(std::any_of(findings.begin(), findings.end(), is_expected));
+  CHECK(outcome.reply.status == 1);
+}
+
+void check_clean(const Outcome& outcome) {
+  CHECK(Json::parse(outcome.json).at("findings").empty());
+  CHECK_THAT('\n' + outcome.reply.out, says("\nok\n"));
+  CHECK(outcome.reply.status == 0);
+}
+
+// They run two at a time, but are judged on this thread, as Catch2 requires.
+void check_programs(const std::vector<fs::path>& files) {
+  std::vector<Outcome> outcomes(files.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < files.size(); i = next++) {
+      outcomes[i] = emulate({corpus() / files[i]});
+    }
+  };
+  auto other = std::async(std::launch::async, work);
+  work();
+  other.get();
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    INFO(files[i].string() << '\n' << outcomes[i].reply.err);
+    if (files[i].parent_path() == "faulty") {
+      check_faulty(corpus() / files[i], outcomes[i]);
+    } else {
+      check_clean(outcomes[i]);
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a sample of the corpus gets the right findings") {
+  check_programs({"faulty/oob_unused_load.cu", "faulty/race_shared_missing_barrier.cu",
+                  "faulty/launch_empty_grid.cu", "faulty/leak_in_loop.cu", "clean/spin_lock.cu",
+                  "clean/padding_copies.cu", "clean/streams_events_pinned.cu"});
+}
+
+// Hidden, as it takes minutes.
+TEST_CASE("all of the corpus gets the right findings", "[.][whole]") {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::recursive_directory_iterator(corpus())) {
+    if (entry.path().extension() == ".cu") files.push_back(fs::relative(entry.path(), corpus()));
+  }
+  REQUIRE(!files.empty());
+  std::ranges::sort(files);
+  check_programs(files);
+}
+
+TEST_CASE("run takes several files with awkward names, macros and arguments") {
+  const ScratchFolder scratch;
+  const fs::path folder = scratch.path() / "my $work's (copy), 2";
+  write_file(folder / "in c/greet.h", "void greet(const char* name);\n");
+  write_file(folder / "greet.cpp",
+             "#include <cstdio>\nvoid greet(const char* name) { printf(FORMAT, name); }\n");
+  write_file(folder / "poke.cuh", "\n__global__ void poke(int* p) { p[threadIdx.x] = 1; }\n");
+  write_file(folder / "a `b`.cu",
+             "\xEF\xBB\xBF#include <greet.h>\r\n#include \"poke.cuh\"\r\n"
+             "int main(int, char** argv) {\r\n  greet(argv[1]);\r\n  int* p;\r\n"
+             "  cudaMalloc(&p, 4);\r\n  poke<<<1, 2>>>(p);\r\n  cudaFree(p);\r\n}\r\n");
+  const Outcome outcome = emulate(
+      {"-I", "in c", "a `b`.cu", "greet.cpp", "-DFORMAT=\"$hi, %s\"", "--", "--json"}, folder);
+  CHECK(outcome.reply.out == "$hi, --json");
+  CHECK_THAT(outcome.reply.err, says("out-of-bounds at poke.cuh:2"));
+  CHECK_THAT(outcome.reply.err, says("a `b`.cu:6"));
+}
+
+TEST_CASE("run tells a program that does not build from one that is not supported") {
+  const ScratchFolder scratch;
+  const auto reply_to = [&](const std::string& source) {
+    write_file(scratch.path() / "my file.cpp", source);
+    return emulate({"my file.cpp"}, scratch.path()).reply;
+  };
+  const Reply broken = reply_to("int main() { return absent; }");
+  CHECK(broken.status == 1);
+  CHECK_THAT(broken.err, says("my file.cpp:1"));
+  const Reply refused = reply_to(R"(extern "C" int cublasInit(); int main() { cublasInit(); })");
+  CHECK(refused.status == 3);
+  CHECK_THAT(refused.err, says("cublasInit"));
+}
+
+int main(int argc, char** argv) {
+  constexpr int kExitSkipped = 77;
+  if (!find_nvcc()) {
+    fmt::print("Skipped: there is no nvcc.\n");
+    return kExitSkipped;
+  }
+  CaseObserver nobody;
+  return run_cases(argc, argv, nobody);
+}
