@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <span>
 
 #include "common/emulator/checks/zeroed_array.h"
 
@@ -27,6 +28,15 @@ class DefinedBytes {
     std::uint64_t bits = words_[offset / kWordBits] >> shift;
     if (shift + bytes > kWordBits) bits |= words_[offset / kWordBits + 1] << (kWordBits - shift);
     return bits & ones(bytes);
+  }
+
+  /// Whether every one of these bytes is defined. It has no branch, as it runs for most loads.
+  bool all_of(std::span<const std::uint32_t> offsets) const {
+    std::uint64_t bits = 1;
+    for (const std::uint32_t offset : offsets) {
+      bits &= words_[offset / kWordBits] >> offset % kWordBits;
+    }
+    return bits != 0;
   }
 
   void set(std::uint64_t offset, unsigned bytes, std::uint64_t bits) {

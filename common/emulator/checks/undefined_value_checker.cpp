@@ -135,6 +135,10 @@ class UndefinedValueChecker final : public Listener {
   }
 
   void load(const Access& access, const Shadow& shadow) {
+    if (access.lanes == kAllLanes && access.elements == 1 &&
+        shadow.defined.all_of({access.offsets, kLanes})) {
+      return;
+    }
     const std::uint32_t bytes = access.element_bytes;
     for (std::uint32_t element = 0; element < access.registers.size(); ++element) {
       for_each_lane(access.lanes, [&](int lane) {
