@@ -1,0 +1,92 @@
+/// @file
+/// The types and numbers of CUDA's runtime API that are the same in CUDA 12 and 13. Whatever
+/// differs between them belongs in toolkit_shim.cpp.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace cudalab::emu::runtime {
+
+enum class Error : int {
+  kSuccess = 0,
+  kInvalidValue = 1,
+  kMemoryAllocation = 2,
+  kInvalidConfiguration = 9,
+  kInvalidPitchValue = 12,
+  kInvalidSymbol = 13,
+  kInvalidMemcpyDirection = 21,
+  kMissingConfiguration = 52,
+  kInvalidDeviceFunction = 98,
+  kInvalidDevice = 101,
+  kUnsupportedLimit = 215,
+  kInvalidResourceHandle = 400,
+  kIllegalAddress = 700,
+  kLaunchOutOfResources = 701,
+  kAssert = 710,
+  kHostMemoryAlreadyRegistered = 712,
+  kHostMemoryNotRegistered = 713,
+  kMisalignedAddress = 716,
+  kLaunchFailure = 719,
+};
+
+/// Thrown to end an API call, which then returns `error`.
+struct CallFailed {
+  Error error;
+};
+
+inline void require(bool condition, Error error = Error::kInvalidValue) {
+  if (!condition) throw CallFailed{error};
+}
+
+/// The place where a call leaves a result.
+template <class T>
+T& output(T* pointer) {
+  require(pointer != nullptr);
+  return *pointer;
+}
+
+/// Programs see these as opaque pointers.
+using StreamHandle = std::uintptr_t;
+using EventHandle = std::uintptr_t;
+
+enum class CopyKind : int { kHostToHost, kHostToDevice, kDeviceToHost, kDeviceToDevice, kDefault };
+
+struct Extent {
+  std::size_t width = 0;  ///< In bytes.
+  std::size_t height = 1;
+  std::size_t depth = 1;
+};
+
+struct PitchedPointer {
+  void* pointer;
+  std::size_t pitch;
+  std::size_t width;
+  std::size_t height;
+};
+
+struct Copy3D {
+  struct Side {
+    void* array;
+    std::size_t x;
+    std::size_t y;
+    std::size_t z;
+    PitchedPointer memory;
+  };
+
+  Side from;
+  Side to;
+  Extent extent;
+  CopyKind kind;
+};
+
+inline std::uint64_t address_of(const void* pointer) {
+  return std::bit_cast<std::uint64_t>(pointer);
+}
+
+inline std::byte* pointer_to(std::uint64_t address) {
+  return std::bit_cast<std::byte*>(address);
+}
+
+}  // namespace cudalab::emu::runtime

@@ -1,0 +1,80 @@
+#include "common/emulator/runtime/report.h"
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+namespace cudalab::emu::runtime {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kMostRepeats = 20;
+
+Json json_of(const Place& place) {
+  Json lines = Json::array();
+  for (const SourceLine& line : place.lines) {
+    lines.push_back({{"file", line.file}, {"line", line.line}});
+  }
+  return {{"lines", lines}, {"host_calls", place.host_calls}};
+}
+
+Json json_of(const Dim3& size) {
+  return {size.x, size.y, size.z};
+}
+
+/// A file's name need not be valid UTF-8.
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void append(std::FILE* file, const char* key, const Json& value) {
+  std::fputs((text_of(Json::object({{key, value}})) + '\n').c_str(), file);
+  std::fflush(file);
+}
+
+}  // namespace
+
+Report::Report() {
+  if (const char* path = std::getenv("CUDALAB_REPORT")) file_ = std::fopen(path, "ae");
+}
+
+void Report::report(const Finding& finding) {
+  const std::lock_guard lock(mutex_);
+  const int kind = static_cast<int>(finding.kind);
+  const Json place = json_of(finding.place);
+  int& repeats = repeats_[std::to_string(kind) + text_of(place)];
+  if (repeats == kMostRepeats) return;
+  ++repeats;
+
+  if (file_ == nullptr) {
+    std::fprintf(stderr, "cudalab: %s\n", finding.message.c_str());
+    return;
+  }
+  Json related = Json::array();
+  for (const Related& other : finding.related) {
+    related.push_back({{"role", other.role}, {"place", json_of(other.place)}});
+  }
+  append(file_, "finding",
+         {{"kind", kind}, {"message", finding.message}, {"place", place}, {"related", related}});
+}
+
+void Report::launched(const std::string& kernel, const Launch& launch, int registers,
+                      std::uint64_t instructions) {
+  if (file_ == nullptr) return;
+  append(file_, "launch",
+         {{"kernel", kernel},
+          {"grid", json_of(launch.grid)},
+          {"block", json_of(launch.block)},
+          {"registers", registers},
+          {"instructions", instructions}});
+}
+
+void Report::unsupported(const std::string& what) {
+  if (file_ == nullptr) {
+    std::fprintf(stderr, "cudalab: the emulator does not support %s\n", what.c_str());
+  } else {
+    append(file_, "unsupported", what);
+  }
+}
+
+}  // namespace cudalab::emu::runtime

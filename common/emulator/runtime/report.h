@@ -1,0 +1,30 @@
+/// @file
+/// Tells `cudalab run` what happened: one JSON object a line, in the file named by CUDALAB_REPORT.
+#pragma once
+
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "common/emulator/device.h"
+
+namespace cudalab::emu::runtime {
+
+/// With no such file, findings and refusals go to stderr as plain text.
+class Report : public FindingSink {
+ public:
+  Report();
+
+  void report(const Finding& finding) override;
+  void launched(const std::string& kernel, const Launch& launch, int registers,
+                std::uint64_t instructions);
+  void unsupported(const std::string& what);
+
+ private:
+  std::FILE* file_ = nullptr;
+  std::mutex mutex_;  ///< The machine may report from threads of its own.
+  std::map<std::string, int> repeats_;
+};
+
+}  // namespace cudalab::emu::runtime
