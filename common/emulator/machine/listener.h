@@ -59,11 +59,11 @@ struct Access {
 /// numbered densely within a warp, across its call frames; 0 stands for any constant.
 struct Step {
   enum class Kind {
-    kCopy,      ///< mov, cvta, packing and unpacking.
-    kBitwise,   ///< and, or, shifts, prmt, bfi, bfe and integer cvt, which may only rearrange bytes.
-    kCompute,   ///< Any other arithmetic.
-    kSelect,    ///< selp: `sources` are a, b, p, and `chosen` has the lanes that take a.
-    kShuffle,   ///< `sources[0]` comes from lane `from[lane]`; -1 if that lane takes no part.
+    kCopy,     ///< mov, cvta, packing and unpacking.
+    kBitwise,  ///< and, or, shifts, prmt, bfi, bfe and integer cvt, which may only rearrange bytes.
+    kCompute,  ///< Any other arithmetic.
+    kSelect,   ///< selp: `sources` are a, b, p, and `chosen` has the lanes that take a.
+    kShuffle,  ///< `sources[0]` comes from lane `from[lane]`; -1 if that lane takes no part.
     kDecision,  ///< `sources` steer a branch, form an address, or are an atomic's operands.
   };
 

@@ -1,0 +1,124 @@
+#include "common/emulator/machine/control_flow.h"
+
+#include <algorithm>
+
+namespace cudalab::emu {
+namespace {
+
+using Nodes = std::vector<std::uint32_t>;
+
+bool ends_block(const Op& op) {
+  return op.kind == OpKind::kBranch || op.kind == OpKind::kBranchByIndex ||
+         op.kind == OpKind::kReturn || op.kind == OpKind::kExit || op.kind == OpKind::kTrap;
+}
+
+Nodes successors(const std::vector<Op>& ops, std::uint32_t at) {
+  Nodes next = ops[at].targets;
+  if (ops[at].guarded || !ends_block(ops[at])) next.push_back(at + 1);
+  return next;
+}
+
+// Orders basic blocks by splitting the graph into strongly connected components, and each loop
+// again without its head. A block is named by its first instruction.
+class Ranker {
+ public:
+  explicit Ranker(std::vector<Op>& ops) : ops_(ops), blocks_(ops.size()) {
+    for (std::uint32_t start = 0, at = 0; at < ops.size(); ++at) {
+      if (!ends_block(ops[at]) && !ops[at + 1].is_join) continue;
+      blocks_[start].end = at + 1;
+      blocks_[start].next = successors(ops, at);
+      start = at + 1;
+    }
+  }
+
+  // Ranks the unvisited blocks that `roots` lead to.
+  void rank_from(const Nodes& roots) {
+    std::vector<Nodes> components;
+    for (const std::uint32_t root : roots) {
+      if (blocks_[root].visit == 0) find_components(root, components);
+    }
+    std::ranges::reverse(components);
+    for (const Nodes& component : components) {
+      const std::uint32_t head = component.front();
+      for (std::uint32_t at = head; at < blocks_[head].end; ++at) ops_[at].rank = ++rank_;
+      if (component.size() == 1) continue;
+      for (const std::uint32_t member : component) {
+        if (member != head) blocks_[member].visit = 0;
+      }
+      rank_from(blocks_[head].next);
+    }
+  }
+
+ private:
+  struct Block {
+    std::uint32_t end = 0;
+    Nodes next;
+    std::uint32_t visit = 0;
+    std::uint32_t low = 0;
+    bool open = false;
+  };
+
+  // Tarjan's algorithm, without recursion: unrolled code can be thousands of blocks deep.
+  void find_components(std::uint32_t root, std::vector<Nodes>& components) {
+    Nodes open;
+    std::vector<std::pair<std::uint32_t, std::size_t>> trail;
+    const auto enter = [&](std::uint32_t node) {
+      blocks_[node].visit = blocks_[node].low = ++visits_;
+      blocks_[node].open = true;
+      open.push_back(node);
+      trail.emplace_back(node, 0);
+    };
+    enter(root);
+    while (!trail.empty()) {
+      const auto [node, edge] = trail.back();
+      Block& block = blocks_[node];
+      if (edge < block.next.size()) {
+        const Block& next = blocks_[block.next[edge]];
+        if (next.visit == 0) {
+          enter(block.next[edge]);  // The edge is looked at again on the way back.
+          continue;
+        }
+        if (next.open) block.low = std::min(block.low, next.low);
+        ++trail.back().second;
+        continue;
+      }
+      trail.pop_back();
+      if (block.low != block.visit) continue;
+      const auto first = std::find(open.rbegin(), open.rend(), node).base() - 1;
+      for (const std::uint32_t member : components.emplace_back(first, open.end())) {
+        blocks_[member].open = false;
+      }
+      open.erase(first, open.end());
+    }
+  }
+
+  std::vector<Op>& ops_;
+  std::vector<Block> blocks_;
+  std::uint32_t visits_ = 0;
+  std::uint32_t rank_ = 0;
+};
+
+}  // namespace
+
+void rank_instructions(std::vector<Op>& ops) {
+  for (std::uint32_t at = 0; at + 1 < ops.size(); ++at) {
+    for (const std::uint32_t target : ops[at].targets) ops[target].is_join = true;
+    if (ends_block(ops[at])) ops[at + 1].is_join = true;
+  }
+  Ranker(ops).rank_from({0});
+}
+
+bool reaches(const std::vector<Op>& ops, std::uint32_t from, std::uint32_t to) {
+  std::vector<bool> seen(ops.size());
+  for (Nodes pending = {from}; !pending.empty();) {
+    const std::uint32_t at = pending.back();
+    pending.pop_back();
+    if (at == to) return true;
+    if (seen[at]) continue;
+    seen[at] = true;
+    for (const std::uint32_t next : successors(ops, at)) pending.push_back(next);
+  }
+  return false;
+}
+
+}  // namespace cudalab::emu

@@ -1,0 +1,19 @@
+/// @file
+/// Where lanes that took different branches meet again.
+#pragma once
+
+#include <vector>
+
+#include "common/emulator/machine/routine.h"
+
+namespace cudalab::emu {
+
+/// Sets Op::is_join, and ranks the instructions so that each comes after all that lead to it, and a
+/// loop's exits after its whole body. Running the lowest rank first then brings lanes together at
+/// the post-dominator. Textual order would not do: nvcc puts cold blocks after the join.
+void rank_instructions(std::vector<Op>& ops);
+
+/// Whether some path leads from instruction `from` to instruction `to`.
+bool reaches(const std::vector<Op>& ops, std::uint32_t from, std::uint32_t to);
+
+}  // namespace cudalab::emu

@@ -1,0 +1,134 @@
+/// @file
+/// Runs one launch. Its parts are in scheduling.cpp, accesses.cpp, meetings.cpp and calls.cpp.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/emulator/machine/hang_watch.h"
+
+namespace cudalab::emu {
+
+/// What outlasts a launch.
+struct Machine {
+  Machine(FindingSink& sink, std::uint64_t memory_limit)
+      : findings(sink), memory(listeners, memory_limit) {}
+
+  template <class... Parameters, class... Arguments>
+  void announce(void (Listener::*event)(Parameters...), const Arguments&... arguments) const {
+    for (const auto& listener : listeners) ((*listener).*event)(arguments...);
+  }
+
+  FindingSink& findings;
+  Listeners listeners;
+  Memory memory;
+  Sites sites;
+  std::set<std::pair<FindingKind, Site>> reported;
+  std::uint64_t clock = 0;
+};
+
+class Execution {
+ public:
+  Execution(Machine& machine, Program& program, int kernel, const Launch& launch);
+
+  LaunchResult run();
+
+  std::string name_thread(std::uint64_t block, int thread) const;
+  void trace(int warp, bool on) { warps_.at(warp).traced = on; }
+
+ private:
+  /// Thrown to end the launch.
+  struct Stop {
+    LaunchResult::Fault fault;
+  };
+
+  /// The memory that an address points into.
+  struct Target {
+    Region* region = nullptr;
+    std::uint64_t base = 0;
+    std::uint64_t size = 0;
+    std::uint32_t lane_stride = 0;  ///< Each lane has its own part of local memory.
+  };
+
+  /// Threads that ended since the last barrier.
+  struct Leaver {
+    std::uint32_t last_deed = 0;
+    int thread = 0;
+  };
+
+  // scheduling.cpp
+  void run_block();
+  bool take_turn(Warp& warp);
+  bool follow(Warp& warp, Path path, int& loops_left);
+  void trace_op(Warp& warp, const Path& path, Mask active);
+  void transfer_control(Warp& warp, const Path& path);
+  void report_hang();
+
+  // accesses.cpp
+  void access(Warp& warp, const Path& path, Mask active);
+  template <class Address>
+  void access_at(Warp& warp, const Path& path, Mask active, std::uint64_t window);
+  void perform(Warp& warp, const Path& path, Mask lanes, const Region& region,
+               const PerLane<std::uint32_t>& offsets);
+  void note_host_span(const Region& region, const Access& access);
+  Target target_of(Warp& warp, const Frame& frame, std::uint64_t address);
+  Region* shared_array(std::size_t number);
+  void refuse_access(Warp& warp, const Path& path, int lane, std::uint64_t address);
+
+  // meetings.cpp
+  void complete_collectives(Warp& warp);
+  void complete_collective(Warp& warp, Mask lanes);
+  void break_deadlock(Warp& warp);
+  void release_barrier();
+  void check_barrier();
+  void leave(Warp& warp, const Path& path);
+  bool went_past(std::uint32_t last_deed, const Path& waiting);
+
+  // calls.cpp
+  Frame& enter(Warp& warp, const Routine& routine, const Path* call);
+  void set_presets(const Warp& warp, Frame& frame, bool is_new);
+  void read_clock(Frame& frame);
+  void call(Warp& warp, const Path& path);
+  void return_from(Warp& warp, const Path& path);
+  void copy_locals(Warp& warp, Mask lanes, const Frame& to, const std::vector<LocalSpan>& to_spans,
+                   const Frame& from, const std::vector<LocalSpan>& from_spans);
+  void call_builtin(Warp& warp, const Path& path, const std::string& name);
+  std::uint64_t run_builtin(Warp& warp, const Path& path, int lane, const std::string& name);
+  std::uint64_t peek(Warp& warp, const Path& path, int lane, std::uint64_t address, int bytes);
+
+  // execution.cpp
+  Site site_of(const Path& path) { return machine_.sites.at(*path.frame->chain, path.pc); }
+  std::string name_lane(const Warp& warp, int lane) const;
+  void report(FindingKind kind, Site site, const std::string& message,
+              std::vector<Related> related = {});
+  /// A routine's register numbers as the warp's own. The result lasts until the next call.
+  std::span<const std::uint32_t> in_warp(const Frame& frame, std::span<const std::uint32_t> numbers,
+                                         int buffer);
+  void announce_step(Warp& warp, const Path& path, Step step);
+
+  Machine& machine_;
+  Program& program_;
+  const Routine& kernel_;
+  const Launch& launch_;
+  std::uint32_t local_bytes_;  ///< For each thread.
+  Memory::OwnedRegion parameters_;
+  std::vector<Memory::OwnedRegion> shared_;
+  std::vector<Warp> warps_;
+  std::uint64_t block_ = 0;
+  std::vector<Leaver> leavers_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, bool> went_past_;
+  std::map<std::pair<const Region*, bool>, HostSpan> host_spans_;
+  std::array<std::vector<std::uint32_t>, 2> register_buffers_;
+  HangWatch hang_watch_;
+  LaunchResult result_;
+};
+
+/// The x, y and z of item number `index` in `shape`.
+inline std::array<std::uint32_t, 3> coordinates(std::uint64_t index, Dim3 shape) {
+  return {static_cast<std::uint32_t>(index % shape.x),
+          static_cast<std::uint32_t>(index / shape.x % shape.y),
+          static_cast<std::uint32_t>(index / shape.x / shape.y)};
+}
+
+}  // namespace cudalab::emu

@@ -1,0 +1,63 @@
+/// @file
+/// The state of a warp. Its lanes have their own program counters; those that agree form a Path.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "common/emulator/machine/sites.h"
+
+namespace cudalab::emu {
+
+/// The registers and local memory of one call, shared by the lanes that made it together.
+struct Frame {
+  struct alignas(64) Line {
+    std::array<std::byte, 64> bytes;
+  };
+
+  std::byte* registers() { return reinterpret_cast<std::byte*>(storage.data()); }
+
+  const Routine* routine = nullptr;
+  std::vector<Line> storage;
+  std::uint32_t first_register = 0;  ///< Makes register numbers unique in the warp.
+
+  Mask lanes = 0;  ///< Those that have not returned; a frame with none is free.
+  Frame* caller = nullptr;
+  std::uint32_t call_pc = 0;
+  int depth = 0;
+  std::uint32_t local_base = 0;
+  CallChain* chain = nullptr;
+};
+
+struct Path {
+  enum class State : std::uint8_t { kReady, kYielded, kAtCollective, kAtBarrier };
+
+  const Op& op() const { return frame->routine->ops[pc]; }
+  /// The kernel's own instruction: this one, or the call that it lies in.
+  std::uint32_t kernel_pc() const {
+    std::uint32_t at = pc;
+    for (const Frame* inner = frame; inner->caller != nullptr; inner = inner->caller) {
+      at = inner->call_pc;
+    }
+    return at;
+  }
+
+  Frame* frame = nullptr;
+  std::uint32_t pc = 0;
+  Mask lanes = 0;
+  State state = State::kReady;
+  std::uint32_t last_deed = 0;  ///< The kernel's latest conditional branch, store or call.
+};
+
+struct Warp {
+  int index = 0;
+  Mask live = 0;
+  bool traced = false;
+  std::vector<Path> paths;
+  std::deque<Frame> frames;
+  std::uint32_t register_count = 0;
+  Memory::OwnedRegion local;
+  std::array<PerLane<std::uint32_t>, 3> thread_index{};
+};
+
+}  // namespace cudalab::emu
