@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -120,6 +121,8 @@ class Device {
 struct DeviceOptions {
   bool checks = true;  ///< Races and uninitialised reads. Bounds are always checked.
   std::uint64_t memory_limit = std::uint64_t{2} << 30U;
+  /// Called every few milliseconds of a launch. If it throws, the device must not be used again.
+  std::function<void()> heartbeat{};
 };
 
 std::unique_ptr<Device> make_device(const DeviceOptions& options, FindingSink& findings);

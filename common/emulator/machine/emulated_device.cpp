@@ -13,7 +13,7 @@ class EmulatedDevice : public Device, private Context {
   static constexpr std::uint64_t kLargestAllocation = 0xFFFF'0000;
 
   EmulatedDevice(const DeviceOptions& options, FindingSink& findings)
-      : machine_(findings, options.memory_limit) {
+      : machine_(findings, options) {
     if (!options.checks) return;
     machine_.listeners.push_back(make_race_checker(*this));
     machine_.listeners.push_back(make_undefined_value_checker(*this));

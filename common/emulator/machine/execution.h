@@ -12,8 +12,8 @@ namespace cudalab::emu {
 
 /// What outlasts a launch.
 struct Machine {
-  Machine(FindingSink& sink, std::uint64_t memory_limit)
-      : findings(sink), memory(listeners, memory_limit) {}
+  Machine(FindingSink& sink, const DeviceOptions& options)
+      : findings(sink), heartbeat(options.heartbeat), memory(listeners, options.memory_limit) {}
 
   template <class... Parameters, class... Arguments>
   void announce(void (Listener::*event)(Parameters...), const Arguments&... arguments) const {
@@ -21,6 +21,7 @@ struct Machine {
   }
 
   FindingSink& findings;
+  std::function<void()> heartbeat;
   Listeners listeners;
   Memory memory;
   Sites sites;
@@ -121,6 +122,7 @@ class Execution {
   std::map<std::pair<const Region*, bool>, HostSpan> host_spans_;
   std::array<std::vector<std::uint32_t>, 2> register_buffers_;
   HangWatch hang_watch_;
+  std::uint64_t next_heartbeat_ = 0;
   LaunchResult result_;
 };
 

@@ -14,6 +14,7 @@ using State = Path::State;
 
 // A warp's turn ends after this many trips round loops, so that one that spins starves nobody.
 constexpr int kLoopsPerTurn = 4096;
+constexpr std::uint64_t kInstructionsPerHeartbeat = 1 << 16;
 
 // Compares two positions by rank, in the innermost frame that they share.
 bool comes_before(const Path& one, const Path& other) {
@@ -87,6 +88,10 @@ void Execution::run_block() {
     for (Warp& warp : warps_) can_go_on |= take_turn(warp);
     if (!can_go_on) release_barrier();
     if (hang_watch_.is_stuck(warps_, result_.instructions)) report_hang();
+    if (machine_.heartbeat && result_.instructions >= next_heartbeat_) {
+      next_heartbeat_ = result_.instructions + kInstructionsPerHeartbeat;
+      machine_.heartbeat();
+    }
   }
   machine_.announce(&Listener::block_ended);
 }
