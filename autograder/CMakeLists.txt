@@ -1,6 +1,7 @@
 add_library(cudalab_core STATIC
   compile/cache.cpp
   compile/diagnostics.cpp
+  compile/emulator_toolchain.cpp
   compile/toolchain.cpp
   compile/worker_builder.cpp
   course/course.cpp
@@ -12,9 +13,12 @@ add_library(cudalab_core STATIC
   judge/timing.cpp
   report/activity.cpp
   report/benchmark.cpp
+  report/findings.cpp
   report/json.cpp
   report/result.cpp
   report/terminal.cpp
+  run/diagnosis.cpp
+  run/tool_output.cpp
   system/confine.cpp
   system/files.cpp
   system/hardware.cpp
@@ -30,24 +34,24 @@ set_property(SOURCE compile/toolchain.cpp PROPERTY
 add_library(cudalab_judge STATIC
   judge/bencher.cpp
   judge/demo_runner.cpp
+  judge/emulation.cpp
   judge/explain.cpp
   judge/grader.cpp
   judge/main.cpp
+  judge/safety_stage.cpp
   judge/setting.cpp
   judge/speed_judge.cpp
   judge/station.cpp
   judge/trial.cpp
   judge/worker.cpp)
-target_link_libraries(cudalab_judge PUBLIC cudalab_core cudalab_catch)
+target_link_libraries(cudalab_judge PUBLIC cudalab_core cudalab_catch cudalab_device_server)
 
 add_library(cudalab_run STATIC
-  run/diagnosis.cpp
   run/emulator_log.cpp
   run/program_builder.cpp
   run/run_report.cpp
   run/runner.cpp
-  run/sources.cpp
-  run/tool_output.cpp)
+  run/sources.cpp)
 target_link_libraries(cudalab_run PUBLIC cudalab_core)
 
 add_executable(cudalab

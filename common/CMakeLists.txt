@@ -17,6 +17,7 @@ target_link_libraries(cudalab_test_main PUBLIC cudalab_catch)
 cudalab_compile_strictly(strict-worker "${CMAKE_CURRENT_SOURCE_DIR}"
   worker/call_watch.cpp
   worker/device_backend.cu
+  worker/emulator_backend.cpp
   worker/host_backend.cpp
   worker/main.cpp
   worker/no_device.cpp

@@ -38,6 +38,7 @@ void remember(const Course& course, const Result& result) try {
       progress.best_speedup = std::max(progress.best_speedup, speedup);
     }
     progress.stuck_on = failure != nullptr ? failure->stage : "";
+    if (result.lacks_only_timing()) progress.stuck_on = LabProgress::kOnlyTiming;
   });
 } catch (const Error& error) {
   fmt::print(stderr, "cudalab: Your progress was not saved. {}\n", error.what());
@@ -48,7 +49,8 @@ std::string next_step(const Course& course, const Lab& lab, const Result& result
     return fmt::format("The lesson is {}. For a hint: ./cudalab hint {}\n",
                        display_path(lab.folder / "README.md"), lab.number());
   }
-  if (result.verdict() != Verdict::kPass || &lab == &course.labs().back()) return {};
+  const bool finished = result.verdict() == Verdict::kPass || result.lacks_only_timing();
+  if (!finished || &lab == &course.labs().back()) return {};
   return fmt::format("Next: {}\n", display_path(std::next(&lab)->folder / "README.md"));
 }
 
@@ -66,9 +68,6 @@ ExitCode check_command(const Course& course, const Options& options) {
   const ReportFile json(options.json);
   const std::vector<const Lab*> labs =
       options.all ? labs_named(course, {}) : std::vector{&choose_lab(course, options.lab)};
-  if (options.backend == "emulator" && std::ranges::any_of(labs, &Lab::on_gpu)) {
-    throw Error("This version has no emulator. Leave --backend out, on a machine with a GPU.");
-  }
   const Paint paint = Paint::for_stdout();
   const auto show = [&](const std::string& text) {
     fmt::print(json.is_stdout() ? stderr : stdout, "{}", text);
@@ -79,6 +78,7 @@ ExitCode check_command(const Course& course, const Options& options) {
   for (const Lab* lab : labs) {
     Order order;
     order.file = file_to_check(*lab, options);
+    order.backend = options.backend;
     order.seed = options.seed.value_or(order.seed);
     const Result& result = results.emplace_back(grade(course, *lab, order));
     status = worst_of(status, result.exit_code());

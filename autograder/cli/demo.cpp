@@ -8,6 +8,7 @@ ExitCode demo_command(const Course& course, const Options& options) {
   return run_judge(
       course, lab,
       {.task = Order::Task::kDemo,
+       .backend = options.backend,
        .file = options.solution ? lab.solution_file() : lab.student_file(),
        .input = options.input,
        .out = options.out.empty() ? lab.folder / "demo-output" : fs::path(options.out)});

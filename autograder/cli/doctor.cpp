@@ -56,13 +56,17 @@ ExitCode doctor_command(const Course& course, const Options& /*options*/) {
   if (cuda) report_libraries(course, *cuda);
 
   std::vector<int> graded;
+  std::vector<int> emulated;
   std::vector<int> others;
   for (const Lab& lab : course.labs()) {
     bool ready = !lab.on_gpu || (gpu && cuda);
     for (const std::string& name : lab.libraries) ready = ready && cuda && cuda->has_library(name);
-    (ready ? graded : others).push_back(lab.number());
+    (ready ? graded : cuda && !gpu ? emulated : others).push_back(lab.number());
   }
   fmt::print("\nLabs that can be graded here: {}\n", fmt::join(graded, ", "));
+  if (!emulated.empty()) {
+    fmt::print("Labs that the emulator checks, for all but speed: {}\n", fmt::join(emulated, ", "));
+  }
   if (!others.empty()) {
     fmt::print("Labs that need what is missing: {}. See docs/install.md.\n",
                fmt::join(others, ", "));

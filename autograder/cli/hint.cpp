@@ -12,8 +12,8 @@ namespace cudalab {
 ExitCode hint_command(const Course& course, const Options& options) {
   const Lab& lab = choose_lab(course, options.lab);
   update_progress(course.progress_file(), lab.id, [&](LabProgress& progress) {
-    const bool correct =
-        progress.stuck_on == "performance" || (progress.passed && progress.stuck_on.empty());
+    const bool correct = progress.stuck_on == "performance" || progress.lacks_only_timing() ||
+                         (progress.passed && progress.stuck_on.empty());
     const std::string stage = correct ? "performance" : "correctness";
     const std::vector<std::string>& hints = lab.hints.at(stage);
     const int total = static_cast<int>(hints.size());

@@ -18,7 +18,9 @@ ExitCode list_command(const Course& course, const Options& options) {
   nlohmann::json labs = nlohmann::json::array();
   for (const Lab& lab : course.labs()) {
     const LabProgress& done = progress[lab.id];
-    const std::string unfinished = lab.started() ? "started" : "todo";
+    const std::string unfinished = done.lacks_only_timing() ? "correct"
+                                   : lab.started()          ? "started"
+                                                            : "todo";
     const std::string state = done.passed ? "done" : unfinished;
     const std::string column = fmt::format("{:<8}", state);
     text += fmt::format("{} {:<22}{:<32}{}{}\n", done.passed ? paint.good(column) : column, lab.id,

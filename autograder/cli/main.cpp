@@ -20,14 +20,19 @@ std::string check_seed(const std::string& text) {
                                                       : "give a whole number of 1 to 15 digits";
 }
 
+void add_backend(CLI::App& command, Options& options) {
+  command
+      .add_option("--backend", options.backend, "Where CUDA runs; auto takes a GPU if one works")
+      ->transform(CLI::IsMember({"auto", "gpu", "emulator"}, CLI::ignore_case));
+}
+
 void describe_check(CLI::App& check, Options& options) {
   CLI::Option* lab = check.add_option("lab", options.lab, kLabHelp);
   CLI::Option* all = check.add_flag("--all", options.all, "Check every lab")->excludes(lab);
   CLI::Option* solution =
       check.add_flag("--solution", options.solution, "Check the reference solution");
   check.add_option("--file", options.file, "Check this file")->excludes(solution)->excludes(all);
-  check.add_option("--backend", options.backend, "Where GPU labs run")
-      ->transform(CLI::IsMember({"auto", "gpu", "emulator"}, CLI::ignore_case));
+  add_backend(check, options);
   check
       .add_option_function<std::string>(
           "--seed", [&](const std::string& text) { options.seed = std::stoull(text); },
@@ -42,8 +47,7 @@ void describe_run(CLI::App& run, Options& options) {
       ->allow_extra_args(false);
   run.add_option("-D", options.definitions, "Define a macro, as NAME or NAME=VALUE")
       ->allow_extra_args(false);
-  run.add_option("--backend", options.backend, "Where it runs; auto takes a GPU if one works")
-      ->transform(CLI::IsMember({"auto", "gpu", "emulator"}, CLI::ignore_case));
+  add_backend(run, options);
   run.add_flag("--no-checks", options.no_checks, "Emulate faster, without looking for races");
   run.add_option("--json", options.json, kJsonHelp);
   run.footer("Whatever follows -- is passed to the program.");
@@ -63,6 +67,7 @@ void describe_verify(CLI::App& verify, Options& options) {
   verify.add_option("--runs", options.runs, "Check each solution this many times")
       ->check(CLI::Range(1, 1000));
   verify.add_option("--only", options.only, "Only samples whose name holds this text");
+  add_backend(verify, options);
   verify.add_flag("--quick", options.quick, "Only the solution, the skeleton and one mistake");
   verify.add_flag("--resume", options.resume, "Leave out what is verified already");
 }
@@ -80,6 +85,7 @@ void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen)
   CLI::App* demo = add("demo", "Run a lab on a real image, and write pictures", demo_command);
   demo->add_option("lab", options.lab, kLabHelp)->required();
   demo->add_flag("--solution", options.solution, "Run the reference solution");
+  add_backend(*demo, options);
   demo->add_option("--input", options.input, "A PNG file of your own");
   demo->add_option("--out", options.out, "The folder for the pictures");
 

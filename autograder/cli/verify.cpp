@@ -11,6 +11,7 @@
 #include "autograder/cli/judges.h"
 #include "autograder/course/samples.h"
 #include "autograder/report/figures.h"
+#include "autograder/report/findings.h"
 #include "autograder/system/hardware.h"
 #include "common/formats/error.h"
 #include "common/formats/text.h"
@@ -41,12 +42,31 @@ bool could_not_decide(const Sample& sample, const Result& result) {
          });
 }
 
+bool is_performance_check(const Result& result, const std::string& name) {
+  const auto check = std::ranges::find(result.checks, name, &Check::name);
+  return check != result.checks.end() && check->stage == "performance";
+}
+
+// All that the emulator can show of a sample that passes, or is only too slow.
+Outcome expect_correct_and_safe(const Result& result) {
+  if (result.lacks_only_timing()) return {Outcome::kAsNamed, "correct and safe"};
+  const auto check = std::ranges::find_if(
+      result.checks, [](const Check& each) { return each.status != Status::kPassed; });
+  return {Outcome::kNotAsNamed,
+          fmt::format("does not pass {} (seed {}): {}{}", check->name, result.seed, check->message,
+                      fmt::join(result.unsupported, ", "))};
+}
+
 Outcome compare(const Sample& sample, const Result& result) {
+  const bool emulated = result.backend == "emulator";
   if (result.lacks_hardware) {
     const bool compiled = result.checks.front().status == Status::kPassed;
-    return {Outcome::kSkipped, compiled ? "compiles; running it needs a GPU" : "needs a GPU"};
+    return {Outcome::kSkipped, compiled ? "compiles; running it needs a GPU" : "needs nvcc"};
   }
   if (!result.error.empty()) return {Outcome::kNotAsNamed, result.error};
+  if (emulated && (sample.must_pass || is_performance_check(result, sample.fails))) {
+    return expect_correct_and_safe(result);
+  }
   if (could_not_decide(sample, result)) return {Outcome::kSkipped, "the machine is too busy"};
 
   const Check* failure = result.first_failure();
@@ -59,8 +79,13 @@ Outcome compare(const Sample& sample, const Result& result) {
     if (failure == nullptr || &check == failure) messages += check.message;
   }
   const auto said = [&](const std::string& phrase) { return contains(messages, phrase); };
-  if (right && std::ranges::all_of(sample.says, said)) {
-    return {Outcome::kAsNamed, fmt::format("{:<28} {}", verdict, ratios_of(result))};
+  const bool by_finding = !sample.finds.empty() && (emulated || sample.fails.empty());
+  const bool explained = by_finding
+                             ? std::ranges::count(result.findings, sample.finds, kind_name) > 0
+                             : std::ranges::all_of(sample.says, said);
+  if (right && explained) {
+    return {Outcome::kAsNamed,
+            fmt::format("{:<28} {}", verdict, by_finding ? sample.finds : ratios_of(result))};
   }
   return {Outcome::kNotAsNamed,
           fmt::format("{} {} (seed {}): {}", verdict, ratios_of(result), result.seed, messages)};
@@ -111,7 +136,7 @@ class Verifier {
   fs::path record_of(const Lab& lab, const Sample& sample) const {
     const auto built = fs::last_write_time(Course::judge_program(lab)).time_since_epoch().count();
     return course_.cache_folder() / "verified" /
-           fingerprint(fmt::format("{}{}{}", built, read_file(sample.file),
+           fingerprint(fmt::format("{}{}{}{}", built, emulated_, read_file(sample.file),
                                    read_file(lab.folder / "lab.yaml")));
   }
 
@@ -121,8 +146,10 @@ class Verifier {
     int done = 0;
     if (options_.resume) std::ifstream(record) >> done;
     Outcome outcome{Outcome::kAsNamed, "verified before"};
+    if (sample.needs_gpu && emulated_) outcome = {Outcome::kSkipped, "needs a GPU"};
     while (done < runs && outcome.kind == Outcome::kAsNamed) {
-      outcome = compare(sample, grade(course_, lab, {.file = sample.file}, true));
+      outcome = compare(
+          sample, grade(course_, lab, {.backend = options_.backend, .file = sample.file}, true));
       if (outcome.kind == Outcome::kAsNamed) ++done;
       write_file(record, std::to_string(outcome.kind == Outcome::kNotAsNamed ? 0 : done));
     }
@@ -135,6 +162,8 @@ class Verifier {
 
   const Course& course_;
   const Options& options_;
+  bool emulated_ =
+      options_.backend == "emulator" || (options_.backend == "auto" && !find_gpu().gpu);
   std::array<std::atomic<int>, 3> counts_{};
 };
 

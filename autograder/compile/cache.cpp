@@ -22,6 +22,10 @@ std::string describe(const Job& job) {
     add(name);
     add(contents);
   }
+  for (const fs::path& library : job.libraries) {
+    add(fmt::format("{} {}", library.string(),
+                    fs::last_write_time(library).time_since_epoch().count()));
+  }
   return text;
 }
 
@@ -67,6 +71,9 @@ Product make(const Job& job, const fs::path& cache_folder) {
 
   const ScratchFolder scratch;
   for (const auto& [name, contents] : job.files) write_file(scratch.path() / name, contents);
+  for (const fs::path& library : job.libraries) {
+    fs::create_symlink(library, scratch.path() / library.filename());
+  }
   const Finished finished = run({.words = job.words,
                                  .folder = scratch.path(),
                                  .variables = {{"TMPDIR", "."}, {"LC_ALL", "C"}}},

@@ -19,6 +19,8 @@ struct Job {
   std::vector<std::string> words;
   FileSet files;
   std::string toolchain_identity;
+  /// Shared libraries, too large to copy, that it finds in its folder under their own names.
+  std::vector<fs::path> libraries{};
 };
 
 struct Product {

@@ -13,6 +13,7 @@ namespace cudalab {
 
 struct Toolchain {
   bool is_cuda = false;
+  bool is_emulator = false;
   std::string version;
   /// The compiler and the flags that both compiling and linking take.
   std::vector<std::string> command;

@@ -5,6 +5,8 @@
 #include <future>
 
 #include "autograder/compile/diagnostics.h"
+#include "autograder/compile/emulator_toolchain.h"
+#include "autograder/run/tool_output.h"
 #include "common/formats/error.h"
 #include "common/formats/text.h"
 
@@ -50,13 +52,31 @@ void require_built(const Product& product) {
 }
 
 WorkerProgram program(const Toolchain& tools, const fs::path& file) {
+  if (tools.is_emulator) return {file, true, {emulator_library().parent_path()}, true};
   return {file, tools.is_cuda, tools.library_folders};
+}
+
+std::string without_resource_usage(const std::string& log) {
+  std::string rest;
+  for (const std::string& line : split_lines(log)) {
+    if (!line.starts_with("ptxas info") && !contains(line, " bytes stack frame, ")) {
+      rest += line + '\n';
+    }
+  }
+  return rest;
 }
 
 }  // namespace
 
 WorkerBuilder::WorkerBuilder(const Course& course, const Lab& lab, const std::optional<Gpu>& gpu)
-    : course_(course), lab_(lab), tools_(lab.on_gpu ? cuda_toolchain(gpu) : host_toolchain()) {
+    : WorkerBuilder(course, lab, lab.on_gpu ? cuda_toolchain(gpu) : host_toolchain()) {}
+
+WorkerBuilder WorkerBuilder::for_emulator(const Course& course, const Lab& lab) {
+  return {course, lab, emulator_toolchain(cuda_toolchain(std::nullopt))};
+}
+
+WorkerBuilder::WorkerBuilder(const Course& course, const Lab& lab, Toolchain tools)
+    : course_(course), lab_(lab), tools_(std::move(tools)) {
   const auto add_headers = [&](const fs::path& folder, const fs::path& seen_as) {
     for (const auto& entry : fs::directory_iterator(course.root() / folder)) {
       const fs::path& file = entry.path();
@@ -82,10 +102,11 @@ WorkerBuilder::Source WorkerBuilder::exports() const {
 
 std::vector<WorkerBuilder::Source> WorkerBuilder::runtime(const Toolchain& tools) const {
   Words names = {"main.cpp", "host_backend.cpp"};
-  append(names,
-         tools.is_cuda ? Words{"device_backend.cu", "call_watch.cpp"} : Words{"no_device.cpp"});
+  const std::string backend = tools.is_emulator ? "emulator_backend.cpp" : "device_backend.cu";
+  append(names, tools.is_cuda ? Words{backend, "call_watch.cpp"} : Words{"no_device.cpp"});
   std::vector<Source> sources;
   for (const std::string& name : names) sources.push_back(course_source("common/worker/" + name));
+  if (tools.is_emulator) sources.back().flags.emplace_back("-DCUDALAB_EMULATOR");
   return sources;
 }
 
@@ -123,6 +144,12 @@ Product WorkerBuilder::link(const Toolchain& tools, const std::vector<Product>& 
     job.words.emplace_back("--no-device-link");
     append(job.words, wrap_flags(course_source("common/worker/call_watch.cpp").text));
   }
+  if (tools.is_emulator) {
+    job.files["shim.o"] = read_file(emulator_shim(tools, course_.root(), course_.cache_folder()));
+    job.libraries = {emulator_library()};
+    append(job.words, {"shim.o", "-L."});
+    append(job.words, emulator_link_flags());
+  }
   for (const std::string& library : libraries) job.words.push_back("-l" + library);
   append(job.words, {"-o", "output"});
   return make(job, course_.cache_folder());
@@ -141,6 +168,10 @@ BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
     return built;
   }
   if (!tools_.is_cuda) written.flags.emplace_back("-Wno-sign-compare");
+  // Only ptxas counts registers, and refuses what no GPU could load.
+  if (tools_.is_emulator) {
+    append(written.flags, {"-lineinfo", "-gencode=arch=compute_80,code=sm_80", "--resource-usage"});
+  }
 
   std::vector<Source> sources = runtime(tools_);
   sources.push_back(exports());
@@ -160,7 +191,13 @@ BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
   };
 
   const Product& object = products[shared_count];
-  built.log = object.log;
+  const auto answer_program = [&](const fs::path& executable) {
+    WorkerProgram made = program(tools_, executable);
+    made.source_name = written.name;
+    made.register_counts = register_counts(object.log);
+    return made;
+  };
+  built.log = tools_.is_emulator ? without_resource_usage(object.log) : object.log;
   if (!object.file) {
     built.fault = first_compile_error(object.log);
     return built;
@@ -168,13 +205,20 @@ BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
   const Product linked = link_with(object);
   if (!linked.file) {
     built.log += linked.log;
-    built.fault = explain_link_error(linked.log, lab_);
+    // A library such as cuBLAS is refused on a GPU too.
+    const Words missing = missing_cuda_functions(linked.log);
+    const auto is_runtime = [](const std::string& name) { return name.starts_with("cuda"); };
+    if (tools_.is_emulator && !missing.empty() && std::ranges::all_of(missing, is_runtime)) {
+      built.unsupported = missing.front();
+    } else {
+      built.fault = explain_link_error(linked.log, lab_);
+    }
     return built;
   }
-  built.as_written = built.quiet = program(tools_, *linked.file);
+  built.as_written = built.quiet = answer_program(*linked.file);
   // Code that the quiet macros upset is timed as it was written.
   if (std::ssize(products) > shared_count + 1 && products.back().file) {
-    if (const auto quiet = link_with(products.back()).file) built.quiet = program(tools_, *quiet);
+    if (const auto quiet = link_with(products.back()).file) built.quiet = answer_program(*quiet);
   }
   return built;
 }

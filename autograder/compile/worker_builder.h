@@ -16,10 +16,14 @@ struct WorkerProgram {
   fs::path file;
   bool has_device = false;
   std::vector<fs::path> library_folders;
+  bool emulated = false;
+  std::string source_name{};      ///< What its line information calls the answer's file.
+  std::string register_counts{};  ///< Of its kernels, for the emulator.
 };
 
 struct BuiltAnswer {
-  std::string fault;  ///< Why there is no program; empty if there is one.
+  std::string fault;        ///< Why there is no program; empty if there is one.
+  std::string unsupported;  ///< Or else: the CUDA function that the emulator lacks.
   std::string log;
   WorkerProgram as_written;
   WorkerProgram quiet;  ///< The same with any printing compiled out.
@@ -29,6 +33,8 @@ struct BuiltAnswer {
 class WorkerBuilder {
  public:
   WorkerBuilder(const Course& course, const Lab& lab, const std::optional<Gpu>& gpu);
+  /// It builds only answers.
+  static WorkerBuilder for_emulator(const Course& course, const Lab& lab);
 
   BuiltAnswer answer(const fs::path& file) const;
   /// The lab's serial.cpp, and the stream probe.
@@ -42,6 +48,8 @@ class WorkerBuilder {
     std::string text;
     std::vector<std::string> flags{};
   };
+
+  WorkerBuilder(const Course& course, const Lab& lab, Toolchain tools);
 
   Source course_source(const fs::path& file) const;
   Source exports() const;

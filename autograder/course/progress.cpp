@@ -53,7 +53,7 @@ const Lab& choose_lab(const Course& course, const std::string& words) {
   if (!words.empty()) return course.find(words);
   Progress progress = load_progress(course.progress_file());
   for (const Lab& lab : course.labs()) {
-    if (!progress[lab.id].passed) return lab;
+    if (!progress[lab.id].passed && !progress[lab.id].lacks_only_timing()) return lab;
   }
   return course.labs().back();
 }

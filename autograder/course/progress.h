@@ -11,6 +11,11 @@
 namespace cudalab {
 
 struct LabProgress {
+  /// What `stuck_on` holds once the emulator has found the answer correct and safe.
+  static constexpr const char* kOnlyTiming = "timing";
+
+  bool lacks_only_timing() const { return stuck_on == kOnlyTiming; }
+
   bool passed = false;
   int best_score = 0;
   double best_speedup = 0;
@@ -28,7 +33,7 @@ Progress load_progress(const fs::path& file);
 void update_progress(const fs::path& file, const std::string& lab_id,
                      const std::function<void(LabProgress&)>& change);
 
-/// The lab that `words` names; if they are empty, the first that is not passed, or else the last.
+/// The lab that `words` names; if they are empty, the first that is unfinished, or else the last.
 const Lab& choose_lab(const Course& course, const std::string& words);
 
 }  // namespace cudalab

@@ -15,6 +15,10 @@ struct Sample {
   bool must_pass = true;
   std::string fails{};              ///< From `// fails:`, the first check that must fail.
   std::vector<std::string> says{};  ///< From `// says:`, phrases that the report must hold.
+  /// From `// finds:`, a kind of finding. On the emulator it stands in for `says`. Without
+  /// `fails`, it alone decides, on a GPU too.
+  std::string finds{};
+  bool needs_gpu = false;  ///< From `// needs: gpu`.
 };
 
 /// The solution, the skeleton, and every answer in a subfolder of the lab's solution folder.

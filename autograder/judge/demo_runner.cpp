@@ -1,6 +1,6 @@
 #include "autograder/judge/demo_runner.h"
 
-#include "autograder/judge/station.h"
+#include "autograder/judge/emulation.h"
 #include "autograder/report/activity.h"
 #include "autograder/report/terminal.h"
 #include "common/formats/error.h"
@@ -11,6 +11,10 @@
 
 namespace cudalab {
 namespace {
+
+[[noreturn]] void refuse(const std::string& what) {
+  throw Error("This demo needs a GPU, since {}.", unsupported_message(what));
+}
 
 class DemoRunner : public Demo {
  public:
@@ -25,13 +29,23 @@ class DemoRunner : public Demo {
   std::map<std::string, Matrix> run(const Problem& problem) override {
     const Activity activity("Running " + problem.title());
     std::vector<Cells> cells;
+    Fault fault;
+    bool stopped = false;
     try {
-      const Fault fault = station_.solve(answer_, problem, cells);
-      if (fault && !first_fault) first_fault = problem.title() + ' ' + *fault;
-    } catch (const WorkerFault& fault) {
-      if (fault.kind == WorkerFault::Kind::kNotWrittenYet) throw;
-      throw WorkerFault(problem.title() + ' ' + fault.what());
+      fault = station_.solve(answer_, problem, cells);
+    } catch (const WorkerFault& broken) {
+      if (broken.kind == WorkerFault::Kind::kNotWrittenYet) throw;
+      fault = broken.what();
+      stopped = true;
     }
+    if (fault) fault = problem.title() + ' ' + *fault;
+    if (setting_.emulated) {
+      const Emulation emulation = take_emulation(station_, answer_, setting_);
+      if (!emulation.unsupported.empty()) refuse(emulation.unsupported);
+      fault = emulation.explain(problem, fault);
+    }
+    if (stopped) throw WorkerFault(fault.value_or(""));
+    if (!first_fault) first_fault = fault;
     std::map<std::string, Matrix> arrays;
     for (ArrayId id = 0; id < cells.size(); ++id) {
       const Shape shape = problem.arrays[id].shape;
@@ -66,9 +80,11 @@ class DemoRunner : public Demo {
 Fault build_and_run(Setting& setting) {
   const BuiltAnswer built = [&] {
     const Activity activity("Compiling " + display_path(setting.order.file));
-    return WorkerBuilder(setting.course, setting.lab, setting.gpu).answer(setting.order.file);
+    return setting.builder().answer(setting.order.file);
   }();
   if (!built.fault.empty()) return built.fault;
+  if (!built.unsupported.empty()) refuse(built.unsupported);
+  if (setting.emulated) fmt::print("Running on the emulator.\n");
   DemoRunner runner(setting, built.quiet);
   try {
     run_demo(runner);

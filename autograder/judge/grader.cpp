@@ -18,9 +18,7 @@ std::vector<Check> checks_to_come(const Lab& lab) {
     }
   };
   add_stage("correctness");
-  if (lab.on_gpu) {
-    checks.push_back({"safety", "races", Status::kSkipped, "not checked: a GPU can hide them"});
-  }
+  if (lab.on_gpu) checks.push_back({"safety", "races"});
   add_stage("performance");
   return checks;
 }
@@ -35,25 +33,34 @@ Grader::Grader(Setting& setting) : setting_(setting) {
   result_.seed = setting.order.seed;
   result_.backend = lab.on_gpu ? "gpu" : "cpu";
   result_.device = lab.on_gpu ? setting.gpu.value_or(Gpu{}).name : cpu_name();
+  if (setting.emulated) {
+    result_.backend = "emulator";
+    result_.device = "the emulator";
+  }
   result_.checks = checks_to_come(lab);
 }
 
 bool Grader::build() {
   const Activity activity("Compiling " + result_.file);
-  builder_ = std::make_unique<WorkerBuilder>(setting_.course, setting_.lab, setting_.gpu);
+  builder_ = std::make_unique<WorkerBuilder>(setting_.builder());
   answer_ = builder_->answer(setting_.order.file);
   result_.compiler_output = printable(answer_.log);
   result_.warnings = compile_warnings(result_.compiler_output);
   Check& compiles = result_.checks.front();
   compiles.status = answer_.fault.empty() ? Status::kPassed : Status::kFailed;
   compiles.message = printable(answer_.fault);
-  return answer_.fault.empty();
+  if (!answer_.unsupported.empty()) result_.unsupported = {answer_.unsupported};
+  return answer_.fault.empty() && answer_.unsupported.empty();
 }
 
 bool Grader::prepare() {
   try {
     // Without a GPU the file is still compiled: an error in it is worth knowing, and is a verdict.
     const std::string missing = setting_.missing_hardware();
+    result_.lacks_hardware = setting_.emulated && !find_nvcc();
+    if (setting_.lab.on_gpu && missing.empty()) {
+      safety_ = std::make_unique<SafetyStage>(setting_, result_);
+    }
     if ((missing.empty() || find_nvcc()) && !build()) return false;
     result_.lacks_hardware = !missing.empty();
     result_.error = missing;
@@ -62,6 +69,24 @@ bool Grader::prepare() {
     result_.error = error.what();
   }
   return result_.error.empty();
+}
+
+const Result& Grader::finish() {
+  if (safety_ && station_) safety_->finish();
+  return result_;
+}
+
+std::string Grader::reason_to_skip(const std::string& stage) const {
+  const auto failed = [&](const std::string& earlier) {
+    return std::ranges::any_of(result_.checks, [&](const Check& check) {
+      return check.stage == earlier && check.status == Status::kFailed;
+    });
+  };
+  if (stage != "performance") return gave_up_ ? "needs a GPU" : "";
+  if (failed("correctness")) return "only a correct answer is timed";
+  if (failed("safety")) return "only a safe answer is timed";
+  if (setting_.emulated) return "timing needs a GPU";
+  return evaded_timer_ ? "its own timings cannot be relied on" : "";
 }
 
 void Grader::case_started(const std::string& name) {
@@ -75,13 +100,10 @@ void Grader::case_started(const std::string& name) {
   examined_ = false;
   setting_.reseed(name);
 
-  const bool incorrect = std::ranges::any_of(result_.checks, [](const Check& check) {
-    return check.stage == "correctness" && check.status == Status::kFailed;
-  });
   const bool timed = spec_->stage == "performance";
-  if (timed && (incorrect || evaded_timer_)) {
-    std::exchange(check_, nullptr)->message =
-        incorrect ? "only a correct answer is timed" : "its own timings cannot be relied on";
+  if (timed && safety_) safety_->finish();
+  if (const std::string reason = reason_to_skip(spec_->stage); !reason.empty()) {
+    std::exchange(check_, nullptr)->message = reason;
     return;
   }
   activity_ = std::make_unique<Activity>(fmt::format("{} {}", timed ? "Timing" : "Checking", name));
@@ -117,7 +139,9 @@ Fault Grader::describe(const Problem& problem, const WorkerFault& fault) {
   if (fault.kind == WorkerFault::Kind::kTimeout) hung_functions_.insert(problem.function);
   if (fault.during_call) return fmt::format("{} {}", problem.title(), fault.what());
   // Outside a call, the machine may be to blame. It is not, if our own code can do the same.
-  station_->rehearse(setting_.gpu ? builder_->gpu_peers(false) : builder_->cpu_peers(), problem);
+  if (!setting_.emulated) {
+    station_->rehearse(setting_.gpu ? builder_->gpu_peers(false) : builder_->cpu_peers(), problem);
+  }
   return fmt::format(
       "Before or after the call of {}, something in the file (a global object, or a thread) {}",
       problem.title(), fault.what());
@@ -151,10 +175,48 @@ Fault Grader::solve(const Problem& problem) {
   return attempt(problem, [&]() -> Fault {
     // Once nobody will read more output, printing it could only run the answer out of time.
     const WorkerProgram& program = station_->output_was_cut() ? answer_.quiet : answer_.as_written;
+    if (setting_.emulated) return solve_emulated(program, problem);
     std::vector<Cells> cells;
     const Fault fault = station_->solve(program, problem, cells);
-    return fault ? Fault(problem.title() + ' ' + *fault) : std::nullopt;
+    const std::optional<Diagnosis> finding = safety_ ? safety_->repeat(problem) : std::nullopt;
+    if (!fault) return std::nullopt;
+    const std::string message = problem.title() + ' ' + *fault;
+    return finding ? with_likely_cause(message, *finding) : message;
   });
+}
+
+Fault Grader::solve_emulated(const WorkerProgram& program, const Problem& problem) {
+  Fault fault;
+  bool out_of_time = false;
+  try {
+    std::vector<Cells> cells;
+    if (const Fault wrong = station_->solve(program, problem, cells)) {
+      fault = problem.title() + ' ' + *wrong;
+    }
+  } catch (const WorkerFault& broken) {
+    fault = describe(problem, broken);
+    out_of_time = broken.kind == WorkerFault::Kind::kTimeout;
+  }
+  const Emulation emulation = take_emulation(*station_, program, setting_);
+  safety_->note(problem, emulation);
+  if (const Diagnosis* spoiler = emulation.spoiler()) {
+    if (spoiler->kind == emu::FindingKind::kHang) hung_functions_.insert(problem.function);
+  } else if (!emulation.unsupported.empty()) {
+    result_.unsupported = {emulation.unsupported};
+    give_up(unsupported_message(emulation.unsupported));
+    return std::nullopt;
+  } else if (out_of_time) {
+    give_up(fmt::format("{} was stopped after {:g} s: it is too slow to emulate, or never ends",
+                        problem.title(), Station::kSecondsPerEmulatedCall));
+    return std::nullopt;
+  }
+  return emulation.explain(problem, fault);
+}
+
+void Grader::give_up(const std::string& reason) {
+  gave_up_ = true;
+  check_->undecided = true;
+  std::exchange(check_, nullptr)->message = reason;
 }
 
 Fault Grader::record(const SpeedOutcome& outcome) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 
+#include "autograder/judge/safety_stage.h"
 #include "autograder/judge/speed_judge.h"
 #include "autograder/report/activity.h"
 #include "common/harness/catch_runner.h"
@@ -18,7 +19,8 @@ class Grader : public Examiner, public CaseObserver {
 
   /// Builds the answer. False if the cases cannot run, and then the result says why.
   bool prepare();
-  const Result& result() const { return result_; }
+  /// Call it once the cases have run.
+  const Result& finish();
 
   Fault solve(const Problem& problem) override;
   Fault race(const Problem& problem, const SpeedOptions& options) override;
@@ -34,6 +36,11 @@ class Grader : public Examiner, public CaseObserver {
   /// Runs one step of the current check, unless it is skipped, and puts any fault into words.
   Fault attempt(const Problem& problem, const std::function<Fault()>& step);
   Fault describe(const Problem& problem, const WorkerFault& fault);
+  Fault solve_emulated(const WorkerProgram& program, const Problem& problem);
+  /// Leaves the running check undecided, and the later ones too.
+  void give_up(const std::string& reason);
+  /// Why a check of this stage is not run. Empty if it is.
+  std::string reason_to_skip(const std::string& stage) const;
   Fault record(const SpeedOutcome& outcome);
   SpeedJudge speed_judge();
 
@@ -42,6 +49,8 @@ class Grader : public Examiner, public CaseObserver {
   std::unique_ptr<WorkerBuilder> builder_;
   BuiltAnswer answer_;
   std::unique_ptr<Station> station_;
+  std::unique_ptr<SafetyStage> safety_;  ///< Null in a CPU lab.
+  bool gave_up_ = false;
   std::set<std::string> hung_functions_;
   bool evaded_timer_ = false;
 

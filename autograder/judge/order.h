@@ -20,9 +20,10 @@ struct Order {
 
   Task task = Task::kCheck;
   std::uint64_t seed = random_seed();
-  fs::path file{};   ///< The answer to check or show.
-  fs::path input{};  ///< The user's own data for a demo.
-  fs::path out{};    ///< A JSON file for the outcome, or a demo's folder.
+  std::string backend = "auto";  ///< Or "gpu", or "emulator".
+  fs::path file{};               ///< The answer to check or show.
+  fs::path input{};              ///< The user's own data for a demo.
+  fs::path out{};                ///< A JSON file for the outcome, or a demo's folder.
 
   static std::uint64_t random_seed();
 };

@@ -8,13 +8,18 @@ Setting::Setting(const std::string& lab_id, Order given_order)
     : order(std::move(given_order)), lab(course.find(lab_id)), random(order.seed) {
   if (order.file.empty()) order.file = lab.student_file();
   if (!lab.on_gpu) return;
-  const GpuSearch search = find_gpu();
+  const GpuSearch search = order.backend == "emulator" ? GpuSearch{} : find_gpu();
   gpu = search.gpu;
   why_no_gpu = search.why_not;
+  emulated = !gpu && order.backend != "gpu" && order.task != Order::Task::kBench;
+}
+
+WorkerBuilder Setting::builder() const {
+  return emulated ? WorkerBuilder::for_emulator(course, lab) : WorkerBuilder(course, lab, gpu);
 }
 
 std::string Setting::missing_hardware() const {
-  if (!lab.on_gpu || gpu) return {};
+  if (!lab.on_gpu || gpu || emulated) return {};
   return fmt::format(
       "This lab needs an NVIDIA GPU, and {}. Run it on a machine that has one; docs/install.md "
       "says where to find one.",

@@ -16,13 +16,16 @@ struct Setting {
 
   /// Why this machine cannot run the lab, and what to do about it. Empty if it can.
   std::string missing_hardware() const;
+  /// Builds for the GPU, the emulator or the CPU, whichever runs the answer.
+  WorkerBuilder builder() const;
   /// Restarts the random numbers, so that a check gets the same input whichever ran before it.
   void reseed(const std::string& check_name);
 
   Order order;
   Course course = Course::open();
   Lab lab;
-  std::optional<Gpu> gpu;  ///< Empty in a CPU lab.
+  std::optional<Gpu> gpu;  ///< Empty in a CPU lab, and on the emulator.
+  bool emulated = false;
   std::string why_no_gpu;
   Random random;
 };

@@ -44,7 +44,8 @@ Station::Station(const std::optional<Gpu>& gpu, Random& random) : random_(random
 Worker& Station::worker(const WorkerProgram& program, bool trusted) {
   if (!worker_ || worker_->program().file != program.file) {
     stop_worker();
-    worker_ = std::make_unique<Worker>(program, trusted ? kSecondsPerTrustedCall : kSecondsPerCall);
+    const double seconds = program.emulated ? kSecondsPerEmulatedCall : kSecondsPerCall;
+    worker_ = std::make_unique<Worker>(program, trusted ? kSecondsPerTrustedCall : seconds);
     trusted_ = trusted;
   }
   return *worker_;
@@ -56,7 +57,21 @@ void Station::collect_output() {
   output_was_cut_ |= worker_->process().output_was_cut();
 }
 
+void Station::collect_evidence() {
+  if (!worker_ || worker_->emulator() == nullptr) return;
+  const emu::remote::Evidence more = worker_->emulator()->take_evidence();
+  evidence_.findings.insert(evidence_.findings.end(), more.findings.begin(), more.findings.end());
+  evidence_.unsupported += more.unsupported;
+  evidence_.malformed += more.malformed;
+}
+
+emu::remote::Evidence Station::take_evidence() {
+  collect_evidence();
+  return std::exchange(evidence_, {});
+}
+
 void Station::stop_worker() {
+  collect_evidence();
   collect_output();
   worker_.reset();
 }
@@ -81,6 +96,7 @@ Fault Station::solve(const WorkerProgram& program, const Problem& problem,
   if (!problem.on_host) return std::nullopt;
   if (idle) return "launched no kernel. It must compute on the GPU, not on the CPU.";
   if (report.unfreed_allocations == 0) return std::nullopt;
+  if (program.emulated) worker_->emulator()->report_leaks();
   return fmt::format("leaks device memory: {} allocation(s) never freed. Give each a cudaFree.",
                      report.unfreed_allocations);
 }

@@ -38,6 +38,7 @@ struct WrongAnswer : std::runtime_error {
 class Station {
  public:
   static constexpr double kSecondsPerCall = 10;
+  static constexpr double kSecondsPerEmulatedCall = 60;
 
   Station(const std::optional<Gpu>& gpu, Random& random);
 
@@ -47,6 +48,8 @@ class Station {
   /// What untrusted workers printed since the last time.
   std::string take_output();
   bool output_was_cut() const { return output_was_cut_; }
+  /// What the emulator saw since the last time.
+  emu::remote::Evidence take_evidence();
 
   /// Makes one call and inspects every cell, which it leaves in `cells`. @throws WorkerFault
   Fault solve(const WorkerProgram& program, const Problem& problem, std::vector<Cells>& cells);
@@ -60,6 +63,7 @@ class Station {
  private:
   Timing sample(Worker& worker, const Problem& problem, const TimingPlan& plan);
   void collect_output();
+  void collect_evidence();
 
   Descriptor gpu_lock_;
   Random& random_;
@@ -67,6 +71,7 @@ class Station {
   bool trusted_ = false;
   std::string output_;
   bool output_was_cut_ = false;
+  emu::remote::Evidence evidence_;
   Openings openings_;
   Estimate overhead_;  ///< Of a round trip to the last trusted worker.
 };

@@ -55,11 +55,17 @@ bool is_distinctive(const Problem& problem, const std::string& opening) {
 }  // namespace
 
 Trial::Trial(Worker& worker, const Problem& problem, Random& random)
-    : worker_(worker), problem_(problem), random_(random), offsets_(problem.arrays.size()) {
+    : worker_(worker),
+      problem_(problem),
+      random_(random),
+      guarded_(problem.on_host || !worker.program().emulated),
+      offsets_(problem.arrays.size()) {
   const auto space = problem.on_host ? protocol::Space::kHost : protocol::Space::kDevice;
   for (ArrayId id = 0; id < problem.arrays.size(); ++id) {
     const Array& array = problem.arrays[id];
-    const std::uint64_t bytes = array.shape.bytes() + 2 * kGuardBytes + kPlaces * kAlignment;
+    const std::uint64_t bytes =
+        array.shape.bytes() + (guarded_ ? 2 * kGuardBytes + kPlaces * kAlignment : 0);
+    if (!guarded_) worker_.emulator()->name_next_allocation(bytes > 0 ? array.name : "");
     worker_.ask({.op = Op::kAllocate, .space = space, .at = {array_slot(id)}, .bytes = bytes});
     Recipe& recipe = recipes_.emplace_back();
     recipe.shape = array.shape;
@@ -68,7 +74,10 @@ Trial::Trial(Worker& worker, const Problem& problem, Random& random)
     if (const auto& pattern = array.contents.pattern) {
       recipe.pattern = {pattern->rows, pattern->cols};
       const protocol::Address at{pattern_slot(id)};
-      worker_.ask({.op = Op::kAllocate, .space = space, .at = at, .bytes = recipe.pattern.bytes()});
+      worker_.ask({.op = Op::kAllocate,
+                   .space = guarded_ ? space : protocol::Space::kHost,
+                   .at = at,
+                   .bytes = recipe.pattern.bytes()});
       worker_.ask({.op = Op::kWrite, .at = at}, bytes_of(pattern->cells));
     }
   }
@@ -89,9 +98,11 @@ void Trial::fill_guard(ArrayId array, std::uint64_t offset) {
 void Trial::refill() {
   for (ArrayId id = 0; id < recipes_.size(); ++id) {
     recipes_[id].key = random_();
-    offsets_[id] = kGuardBytes + random_() % kPlaces * kAlignment;
-    fill_guard(id, offsets_[id] - kGuardBytes);
-    fill_guard(id, offsets_[id] + recipes_[id].shape.bytes());
+    if (guarded_) {
+      offsets_[id] = kGuardBytes + random_() % kPlaces * kAlignment;
+      fill_guard(id, offsets_[id] - kGuardBytes);
+      fill_guard(id, offsets_[id] + recipes_[id].shape.bytes());
+    }
     worker_.ask({.op = Op::kFill,
                  .at = address_of(id),
                  .recipe = recipes_[id],
@@ -194,7 +205,7 @@ Inputs Trial::inputs(bool sample) const {
 Fault Trial::inspect(const std::vector<Cells>& cells, Openings& openings) {
   const Inputs values =
       inputs(std::ranges::any_of(cells, [](const Cells& some) { return !some.indices.empty(); }));
-  for (ArrayId id = 0; id < cells.size(); ++id) {
+  for (ArrayId id = 0; guarded_ && id < cells.size(); ++id) {
     if (Fault fault = inspect_guards(id)) return fault;
   }
   for (ArrayId id = 0; id < cells.size(); ++id) {

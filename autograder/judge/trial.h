@@ -48,6 +48,8 @@ class Trial {
   Worker& worker_;
   const Problem& problem_;
   Random& random_;
+  /// The emulator checks bounds itself, so its arrays are of the exact size and have no guards.
+  bool guarded_;
   std::vector<Recipe> recipes_;
   std::vector<std::uint64_t> offsets_;
 };

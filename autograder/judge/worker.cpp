@@ -7,12 +7,14 @@
 #include <cstring>
 
 #include "autograder/judge/explain.h"
+#include "common/emulator/remote/wire.h"
 #include "common/formats/error.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
 namespace {
 
+constexpr int kEmulatorChannel = protocol::kChannel + 1;
 constexpr std::size_t kMaxMessageBytes = 1 << 20;
 constexpr std::size_t kMaxShownBytes = 600;
 constexpr const char* kMeddled =
@@ -26,23 +28,38 @@ std::string library_path(const WorkerProgram& program) {
   return path;
 }
 
-}  // namespace
-
-Worker::Worker(const WorkerProgram& program, double seconds)
-    : program_(program), seconds_(seconds) {
+// Keeps our end in `ours`, and returns the worker's.
+Descriptor connect(Descriptor& ours) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw Error("Cannot connect to a worker: {}.", std::strerror(errno));
   }
-  channel_ = Descriptor(ends[0]);
-  const Descriptor worker_end(ends[1]);
+  ours = Descriptor(ends[0]);
+  return Descriptor(ends[1]);
+}
+
+}  // namespace
+
+Worker::Worker(const WorkerProgram& program, double seconds)
+    : program_(program), seconds_(seconds) {
+  const Descriptor worker_end = connect(channel_);
   // Idle OpenMP threads must sleep: spinning would count as CPU time.
-  process_ = std::make_unique<Process>(Command{
+  Command command{
       .words = {program.file},
       .role = Command::Role::kUntrusted,
       .folder = folder_.path(),
       .variables = {{"LD_LIBRARY_PATH", library_path(program)}, {"OMP_WAIT_POLICY", "passive"}},
-      .descriptors = {{protocol::kChannel, worker_end.get()}}});
+      .descriptors = {{protocol::kChannel, worker_end.get()}}};
+  Descriptor device_end;
+  if (program.emulated) {
+    device_end = connect(emulator_channel_);
+    emulator_ = std::make_unique<emu::remote::DeviceServer>(emulator_channel_.get());
+    write_file(folder_.path() / "registers", program.register_counts);
+    command.descriptors[kEmulatorChannel] = device_end.get();
+    command.variables[emu::remote::kSocketVariable] = std::to_string(kEmulatorChannel);
+    command.variables["CUDALAB_REGISTERS"] = "registers";
+  }
+  process_ = std::make_unique<Process>(command);
 }
 
 void Worker::await_start() {

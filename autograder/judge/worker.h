@@ -9,6 +9,7 @@
 
 #include "autograder/compile/worker_builder.h"
 #include "autograder/system/process.h"
+#include "common/emulator/remote/device_server.h"
 #include "common/worker/protocol.h"
 
 namespace cudalab {
@@ -40,6 +41,8 @@ class Worker {
 
   const WorkerProgram& program() const { return program_; }
   Process& process() { return *process_; }
+  /// The emulated GPU that it uses, or null.
+  emu::remote::DeviceServer* emulator() { return emulator_.get(); }
 
  private:
   void await_start();
@@ -53,6 +56,8 @@ class Worker {
   double seconds_;
   ScratchFolder folder_;
   Descriptor channel_;
+  Descriptor emulator_channel_;
+  std::unique_ptr<emu::remote::DeviceServer> emulator_;
   std::unique_ptr<Process> process_;
   Deadline deadline_;
   Deadline next_memory_check_;

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "autograder/report/findings.h"
+
 namespace cudalab {
 
 using Json = nlohmann::json;
@@ -39,6 +41,8 @@ Json json_of(const Result& result) {
                       {"undecided", check.undecided},
                       {"speed", speed_or_null(check.speed)}});
   }
+  Json findings = Json::array();
+  for (const Diagnosis& finding : result.findings) findings.push_back(json_of(finding));
   return {{"format", kFormat},
           {"lab", result.lab},
           {"title", result.title},
@@ -51,7 +55,8 @@ Json json_of(const Result& result) {
           {"max_score", result.max_score()},
           {"checks", checks},
           {"speed", speed_or_null(result.headline_speed())},
-          {"findings", Json::array()},
+          {"findings", findings},
+          {"unsupported", result.unsupported},
           {"launches", Json::array()},
           {"warnings", result.warnings},
           {"compiler_output", result.compiler_output},
@@ -94,6 +99,8 @@ Result parse_result(const std::string& json) {
   all.at("program_output").get_to(result.program_output);
   all.at("error").get_to(result.error);
   all.at("lacks_hardware").get_to(result.lacks_hardware);
+  all.at("unsupported").get_to(result.unsupported);
+  for (const Json& entry : all.at("findings")) result.findings.push_back(parse_finding(entry));
   for (const Json& entry : all.at("checks")) {
     Check& check = result.checks.emplace_back();
     entry.at("stage").get_to(check.stage);

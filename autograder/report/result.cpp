@@ -24,10 +24,18 @@ const Check* Result::first_failure() const {
 Verdict Result::verdict() const {
   if (!error.empty()) return Verdict::kInconclusive;
   if (first_failure() != nullptr) return Verdict::kFail;
+  if (!unsupported.empty()) return Verdict::kNeedsReview;
   // Nothing passes by default: every point must have been earned.
   const bool complete =
       !checks.empty() && score() == max_score() && std::ranges::none_of(checks, &Check::undecided);
   return complete ? Verdict::kPass : Verdict::kInconclusive;
+}
+
+bool Result::lacks_only_timing() const {
+  return backend == "emulator" && error.empty() &&
+         std::ranges::all_of(checks, [](const Check& check) {
+           return check.stage == "performance" || check.status == Status::kPassed;
+         });
 }
 
 ExitCode Result::exit_code() const {

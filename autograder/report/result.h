@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "autograder/run/diagnosis.h"
+
 namespace cudalab {
 
 enum class Verdict { kPass, kFail, kInconclusive, kNeedsReview };
@@ -35,7 +37,7 @@ struct Check {
   Status status = Status::kSkipped;
   std::string message{};
   int max_score = 0;
-  bool undecided = false;  ///< Skipped because noise straddles the mark.
+  bool undecided = false;  ///< Skipped because noise straddles the mark, or emulation is slow.
   std::optional<Speed> speed{};
 
   int score() const { return status == Status::kPassed ? max_score : 0; }
@@ -46,6 +48,8 @@ struct Result {
   int max_score() const;
   Verdict verdict() const;
   ExitCode exit_code() const;
+  /// Whether the emulator passed all that it can judge, which is all but speed.
+  bool lacks_only_timing() const;
   /// Null if none failed.
   const Check* first_failure() const;
   /// The figures of the first check that was too slow, or else of the first that was timed.
@@ -58,6 +62,8 @@ struct Result {
   std::string device;
   std::uint64_t seed = 0;
   std::vector<Check> checks;
+  std::vector<Diagnosis> findings;
+  std::vector<std::string> unsupported;  ///< What kept the emulator from judging the answer.
   std::vector<std::string> warnings;
   std::string compiler_output;
   std::string program_output;

@@ -34,6 +34,10 @@ std::string first_thing_to_fix(const Result& result, const Paint& paint) {
   if (const Check* failure = result.first_failure(); failure != nullptr && message.empty()) {
     heading = paint.bad("Fix first: " + failure->name);
     message = failure->message;
+  } else if (result.verdict() == Verdict::kNeedsReview) {
+    message = fmt::format(
+        "The emulator does not support {}. That is no fault of your answer: check it on a GPU.",
+        result.unsupported.front());
   }
   if (message.empty()) return {};
   return fmt::format("{}\n  {}\n\n", heading, wrapped(printable(message), 2, kReportWidth));
@@ -107,7 +111,10 @@ std::string verdict_line(const Result& result, const Paint& paint) {
     case Verdict::kFail:
       return paint.bad("FAIL") + score;
     case Verdict::kInconclusive:
-      return paint.unsure("INCONCLUSIVE") + score;
+      return paint.unsure("INCONCLUSIVE") + score +
+             (result.lacks_only_timing()
+                  ? "  " + paint.good("Correct and safe.") + " Only its speed needs a GPU."
+                  : "");
     case Verdict::kNeedsReview:
       break;
   }

@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <future>
 
-#include "autograder/compile/cache.h"
+#include "autograder/compile/emulator_toolchain.h"
 #include "autograder/run/tool_output.h"
 #include "autograder/system/process.h"
 #include "common/formats/error.h"
-#include "common/formats/text.h"
 
 namespace cudalab {
 namespace {
 
 using Words = std::vector<std::string>;
-
-constexpr const char* kRuntimeLibrary = "libcudalab_runtime.so";
-constexpr const char* kShimSource = "common/emulator/runtime/toolkit_shim.cpp";
 
 Words operator+(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -23,43 +19,7 @@ Words operator+(Words words, const Words& more) {
 }
 
 Words nvcc_for(Target target, const Toolchain& tools) {
-  if (target == Target::kGpu) return tools.command;
-  Words words = tools.command;
-  std::erase_if(words, [](const std::string& word) {
-    return word == "-O3" || word == "-lineinfo" || word.starts_with("-arch=");
-  });
-  // Every host call must leave a frame that addr2line can place; some versions misread DWARF 5.
-  return words + Words{"-arch=compute_80",
-                       "-code=compute_80",
-                       "--no-compress",
-                       "-cudart=none",
-                       "-g",
-                       "-O1",
-                       "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4"};
-}
-
-void add_with_includes(const fs::path& root, const std::string& name, FileSet& files) {
-  if (files.contains(name)) return;
-  files[name] = read_text(root / name);
-  for (const std::string& line : split_lines(files[name])) {
-    if (!line.starts_with("#include \"common/")) continue;
-    const std::size_t start = line.find('"') + 1;
-    add_with_includes(root, line.substr(start, line.find('"', start) - start), files);
-  }
-}
-
-// The part of the emulator that depends on the layout of this toolkit's structures.
-fs::path shim_object(const Course& course, const Toolchain& tools) {
-  Job job{nvcc_for(Target::kEmulator, tools) + Words{"-I.", "-c", kShimSource, "-o", "output"},
-          {},
-          tools.identity};
-  add_with_includes(course.root(), kShimSource, job.files);
-  const Product product = make(job, course.cache_folder());
-  if (!product.file) {
-    throw Error("The emulator does not build with CUDA {}. The compiler said:\n{}", tools.version,
-                product.log.substr(0, 2000));
-  }
-  return *product.file;
+  return target == Target::kGpu ? tools.command : emulator_toolchain(tools).command;
 }
 
 class Build {
@@ -78,24 +38,21 @@ class Build {
   }
 
   Program for_emulator(const Course& course) {
-    const fs::path runtime = fs::read_symlink("/proc/self/exe").parent_path() / kRuntimeLibrary;
-    if (!fs::exists(runtime)) {
-      throw Error("The emulator is not built. Run ./cudalab, which builds it.");
-    }
-    auto shim = std::async(std::launch::async, [&] { return shim_object(course, tools_); });
+    const fs::path runtime = emulator_library();
+    auto shim = std::async(std::launch::async, [&] {
+      return emulator_shim(emulator_toolchain(tools_), course.root(), course.cache_folder());
+    });
     if (!compile()) return program_;
 
     const fs::path here = sources_.folder() / out_;
     fs::copy_file(shim.get(), here / "shim.o");
-    fs::create_symlink(runtime, here / kRuntimeLibrary);
+    fs::create_symlink(runtime, here / runtime.filename());
     program_.library_folders = {here};
     if (target_ == Target::kEmulator) {
       program_.register_counts = here / "registers";
       write_file(program_.register_counts, register_counts_);
     }
-    // The runtime was built by the system's compiler, whose libraries conda's linker cannot see.
-    link({out_ / "shim.o", "--no-device-link", "-cudadevrt=none", "-L" + out_.string(),
-          "-lcudalab_runtime", "-lpthread", "-ldl", "-Xlinker=--allow-shlib-undefined"});
+    link(Words{out_ / "shim.o", "--no-device-link", "-L" + out_.string()} + emulator_link_flags());
     if (!program_.file) program_.unsupported = missing_cuda_functions(program_.log);
     return program_;
   }

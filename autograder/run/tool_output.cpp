@@ -50,7 +50,9 @@ std::string register_counts(const std::string& log) {
 std::vector<std::string> missing_cuda_functions(const std::string& log) {
   std::set<std::string> names;
   for (const std::string& line : split_lines(log)) {
-    const std::string name = between(line, "undefined reference to `", '\'');
+    constexpr std::string_view kWrapped = "__wrap_";  // A worker watches some calls.
+    std::string name = between(line, "undefined reference to `", '\'');
+    if (name.starts_with(kWrapped)) name.erase(0, kWrapped.size());
     if (name.empty()) continue;
     if (!is_cuda_function(name)) return {};
     names.insert(name);

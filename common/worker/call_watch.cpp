@@ -173,7 +173,6 @@ using cudalab::worker::watch;
   }
 
 WRAP_LAUNCH(cudaLaunchKernel, const void*)
-WRAP_LAUNCH(cudaLaunchCooperativeKernel, const void*)
 #if CUDART_VERSION >= 13000
 WRAP_LAUNCH(__cudaLaunchKernel, cudaKernel_t)
 #endif
@@ -184,9 +183,13 @@ WRAP(cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* kernel, 
                         [&] { return __real_cudaLaunchKernelExC(config, kernel, arguments); });
 }
 
+#ifndef CUDALAB_EMULATOR
+WRAP_LAUNCH(cudaLaunchCooperativeKernel, const void*)
+
 WRAP(cudaGraphLaunch, cudaGraphExec_t graph, cudaStream_t stream) {
   return watch().launch(stream, [&] { return __real_cudaGraphLaunch(graph, stream); });
 }
+#endif
 
 WRAP(cudaDeviceSynchronize, void) {
   watch().before_wait();

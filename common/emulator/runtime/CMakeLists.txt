@@ -19,7 +19,8 @@ add_library(cudalab_runtime SHARED
   stream_api.cpp
   transfers.cpp)
 target_link_libraries(cudalab_runtime PRIVATE
-  cudalab_machine cudalab_ptx cudalab_timeline fmt::fmt nlohmann_json::nlohmann_json)
+  cudalab_machine cudalab_ptx cudalab_remote cudalab_timeline
+  fmt::fmt nlohmann_json::nlohmann_json)
 target_link_options(cudalab_runtime PRIVATE "LINKER:--exclude-libs,ALL" "LINKER:--no-undefined")
 set_target_properties(cudalab_runtime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -56,9 +56,10 @@ void* Memory::allocate(Kind kind, std::uint64_t bytes, const Place& origin,
     memory = pointer_to(device_.allocate(bytes, origin));
     require(memory != nullptr, Error::kMemoryAllocation);
   } else {
-    memory = mmap(nullptr, mapped_size(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-                  -1, 0);
+    memory = mmap(pointer_to(next_host_address_), mapped_size(bytes), PROT_READ | PROT_WRITE,
+                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(memory != MAP_FAILED, Error::kMemoryAllocation);
+    next_host_address_ += (mapped_size(bytes) / page_size() + 1) * page_size();
     device_.map_host(memory, bytes, kind, origin);
     if (kind == Kind::kManaged) managed_bytes_ += bytes;
   }

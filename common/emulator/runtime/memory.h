@@ -57,6 +57,8 @@ class Memory {
   std::map<std::uint64_t, Allocation> allocations_;
   std::deque<std::uint64_t> freed_;  ///< Those still remembered, oldest first.
   std::uint64_t managed_bytes_ = 0;
+  /// Host memory goes where a judge, which mirrors it at the same address, has none of its own.
+  std::uint64_t next_host_address_ = kDeviceEnd + (std::uint64_t{1} << 40U);
 };
 
 }  // namespace cudalab::emu::runtime

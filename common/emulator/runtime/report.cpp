@@ -46,6 +46,7 @@ void Report::report(const Finding& finding) {
   if (repeats == kMostRepeats) return;
   ++repeats;
 
+  if (judge_ != nullptr) return judge_->report(finding);
   if (file_ == nullptr) {
     std::fprintf(stderr, "cudalab: %s\n", finding.message.c_str());
     return;
@@ -70,7 +71,13 @@ void Report::launched(const std::string& kernel, const Launch& launch, int regis
 }
 
 void Report::unsupported(const std::string& what) {
-  if (file_ == nullptr) {
+  if (judge_ != nullptr) {
+    try {
+      judge_->unsupported(what);
+    } catch (const remote::Closed&) {
+      return;  // That is how a judge takes note.
+    }
+  } else if (file_ == nullptr) {
     std::fprintf(stderr, "cudalab: the emulator does not support %s\n", what.c_str());
   } else {
     append(file_, "unsupported", what);

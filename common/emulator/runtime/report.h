@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string>
 
-#include "common/emulator/device.h"
+#include "common/emulator/remote/remote_device.h"
 
 namespace cudalab::emu::runtime {
 
@@ -16,12 +16,16 @@ class Report : public FindingSink {
  public:
   Report();
 
+  /// Sends findings and refusals to a judge instead.
+  void forward_to(remote::RemoteDevice& judge) { judge_ = &judge; }
+
   void report(const Finding& finding) override;
   void launched(const std::string& kernel, const Launch& launch, int registers,
                 std::uint64_t instructions);
   void unsupported(const std::string& what);
 
  private:
+  remote::RemoteDevice* judge_ = nullptr;
   std::FILE* file_ = nullptr;
   std::mutex mutex_;  ///< The machine may report from threads of its own.
   std::map<std::string, int> repeats_;

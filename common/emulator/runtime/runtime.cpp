@@ -19,6 +19,14 @@ bool checks_wanted() {
   return setting == nullptr || std::string_view(setting) != "0";
 }
 
+std::unique_ptr<Device> open_device(bool checks, Report& report) {
+  const char* socket = std::getenv(remote::kSocketVariable);
+  if (socket == nullptr) return make_device({.checks = checks}, report);
+  auto device = std::make_unique<remote::RemoteDevice>(std::stoi(socket));
+  report.forward_to(*device);
+  return device;
+}
+
 void drain(std::string& text, std::FILE* file) {
   if (text.empty()) return;
   std::fwrite(text.data(), 1, text.size(), file);
@@ -35,7 +43,7 @@ ThreadState& this_thread() {
 
 Runtime::Runtime()
     : checks(checks_wanted()),
-      device(make_device({.checks = checks}, report)),
+      device(open_device(checks, report)),
       memory(*device),
       modules(*device) {}
 
@@ -118,6 +126,8 @@ Error call_despite_fault(const Body& body) {
   } catch (const Unsupported& refusal) {
     runtime.report.unsupported(refusal.what());
     runtime.quit(kUnsupportedStatus);
+  } catch (const remote::Closed&) {
+    runtime.quit(kUnsupportedStatus);  // The judge knows why.
   }
   runtime.guard.forget_finished(runtime.timeline);
   runtime.guard.arm();

@@ -1,0 +1,58 @@
+#include "autograder/judge/emulation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "autograder/report/findings.h"
+#include "common/formats/text.h"
+
+namespace cudalab {
+namespace {
+
+// A GPU often gives the right answer in spite of these.
+bool is_hazard(const Diagnosis& finding) {
+  using Kind = emu::FindingKind;
+  return finding.kind == Kind::kRace || finding.kind == Kind::kBarrierDivergence ||
+         finding.kind == Kind::kUninitializedRead || finding.kind == Kind::kWarpMask ||
+         finding.kind == Kind::kUnsynchronized;
+}
+
+}  // namespace
+
+const Diagnosis* Emulation::spoiler() const {
+  const auto found = std::ranges::find_if_not(findings, is_hazard);
+  return found == findings.end() ? nullptr : &*found;
+}
+
+Fault Emulation::explain(const Problem& problem, const Fault& fault) const {
+  if (const Diagnosis* finding = spoiler()) {
+    return fmt::format("{} has a fault: {}", problem.title(), as_message(*finding));
+  }
+  if (!malformed.empty()) {
+    return fmt::format("{} wrote to the emulator's own channel: {}.", problem.title(), malformed);
+  }
+  return fault && !findings.empty() ? with_likely_cause(*fault, findings.front()) : fault;
+}
+
+Emulation take_emulation(Station& station, const WorkerProgram& program, const Setting& setting) {
+  const emu::remote::Evidence evidence = station.take_evidence();
+  const auto answer_file = [&](const std::string& name) -> std::optional<fs::path> {
+    if (fs::path(name).filename() != program.source_name) return std::nullopt;
+    return setting.order.file;
+  };
+  constexpr std::size_t kMostShownBytes = 200;
+  return {
+      diagnose(evidence.findings, find_host_frames(program.file, evidence.findings), answer_file),
+      printable(evidence.unsupported.substr(0, kMostShownBytes)), evidence.malformed};
+}
+
+std::string with_likely_cause(const std::string& fault, const Diagnosis& cause) {
+  return fmt::format("{}\nThe likely cause: {}", fault, as_message(cause));
+}
+
+std::string unsupported_message(const std::string& what) {
+  return fmt::format("the emulator does not support {}", what);
+}
+
+}  // namespace cudalab

@@ -1,0 +1,96 @@
+#include "autograder/judge/safety_stage.h"
+
+#include <algorithm>
+
+#include "autograder/report/findings.h"
+#include "autograder/system/interrupt.h"
+
+namespace cudalab {
+namespace {
+
+// All of a lab's cases within these take about a second.
+bool is_small(const Problem& problem) {
+  constexpr double kMostBytes = 1 << 19;
+  constexpr double kMostFlops = 1 << 22;
+  return problem.bytes() <= kMostBytes && problem.flops <= kMostFlops;
+}
+
+}  // namespace
+
+SafetyStage::SafetyStage(const Setting& setting, Result& result)
+    : setting_(setting),
+      result_(result),
+      check_(*std::ranges::find(result.checks, "safety", &Check::stage)),
+      random_(setting.order.seed) {
+  if (setting.emulated) return;
+  answer_ = std::async(std::launch::async, [&setting] {
+    return WorkerBuilder::for_emulator(setting.course, setting.lab).answer(setting.order.file);
+  });
+}
+
+std::optional<Diagnosis> SafetyStage::repeat(const Problem& problem) try {
+  if (!why_skipped_.empty() || !is_small(problem)) return std::nullopt;
+  const BuiltAnswer& answer = answer_.get();
+  if (!answer.unsupported.empty() || !answer.fault.empty()) {
+    why_skipped_ = answer.unsupported.empty() ? "the file does not build for the emulator"
+                                              : unsupported_message(answer.unsupported);
+    return std::nullopt;
+  }
+  // The GPU has judged the answer. Only findings count here.
+  const WorkerProgram& program = station_.output_was_cut() ? answer.quiet : answer.as_written;
+  try {
+    std::vector<Cells> cells;
+    station_.solve(program, problem, cells);
+    station_.take_output();
+  } catch (const WorkerFault& fault) {
+    station_.stop_worker();
+    why_skipped_ = fmt::format("on the emulator, {} {}", problem.title(), fault.what());
+  }
+  const Emulation emulation = take_emulation(station_, program, setting_);
+  if (!emulation.unsupported.empty()) why_skipped_ = unsupported_message(emulation.unsupported);
+  record(problem, emulation, !emulation.findings.empty());
+  if (emulation.findings.empty()) return std::nullopt;
+  return emulation.findings.front();
+} catch (const Error& error) {
+  throw_if_interrupted();
+  why_skipped_ = error.what();
+  return std::nullopt;
+}
+
+void SafetyStage::note(const Problem& problem, const Emulation& emulation) {
+  record(problem, emulation, !emulation.findings.empty() && emulation.spoiler() == nullptr);
+}
+
+void SafetyStage::record(const Problem& problem, const Emulation& emulation, bool unsafe) {
+  ++calls_;
+  for (const Diagnosis& finding : emulation.findings) {
+    const auto is_same = [&](const Diagnosis& known) {
+      return known.kind == finding.kind && known.where == finding.where;
+    };
+    if (std::ranges::none_of(result_.findings, is_same)) result_.findings.push_back(finding);
+  }
+  if (!unsafe || check_.status == Status::kFailed) return;
+  check_.status = Status::kFailed;
+  check_.message = fmt::format("{} is not safe, even where its answer comes out right: {}",
+                               problem.title(), as_message(emulation.findings.front()));
+}
+
+void SafetyStage::finish() {
+  if (answer_.valid()) answer_.wait();
+  station_.stop_worker();
+  if (check_.status == Status::kFailed) return;
+  const bool correct = std::ranges::all_of(result_.checks, [](const Check& check) {
+    return check.stage != "correctness" || check.status == Status::kPassed;
+  });
+  if (!correct) {
+    check_.message = "only a correct answer can be called safe";
+  } else if (!why_skipped_.empty() || calls_ == 0) {
+    check_.message = "not checked: " + (why_skipped_.empty() ? "no case is small" : why_skipped_);
+  } else {
+    check_.status = Status::kPassed;
+    check_.message =
+        setting_.emulated ? "" : fmt::format("{} small cases, on the emulator", calls_);
+  }
+}
+
+}  // namespace cudalab

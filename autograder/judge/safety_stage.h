@@ -1,0 +1,37 @@
+/// @file
+/// The safety check: it gathers the emulator's findings. Beside a GPU it makes the small calls
+/// again on the emulator, to get them.
+#pragma once
+
+#include <future>
+
+#include "autograder/judge/emulation.h"
+
+namespace cudalab {
+
+class SafetyStage {
+ public:
+  /// Beside a GPU, starts to build the answer for the emulator.
+  SafetyStage(const Setting& setting, Result& result);
+
+  /// Beside a GPU: makes the call on the emulator if it is small, and returns the first finding.
+  std::optional<Diagnosis> repeat(const Problem& problem);
+  /// On the emulator: takes what a correctness check's own call showed.
+  void note(const Problem& problem, const Emulation& emulation);
+  /// Gives the check its status, and leaves the machine idle.
+  void finish();
+
+ private:
+  void record(const Problem& problem, const Emulation& emulation, bool unsafe);
+
+  const Setting& setting_;
+  Result& result_;
+  Check& check_;
+  Random random_;
+  Station station_{std::nullopt, random_};
+  std::shared_future<BuiltAnswer> answer_;
+  int calls_ = 0;
+  std::string why_skipped_;
+};
+
+}  // namespace cudalab

@@ -1,0 +1,272 @@
+#include "common/emulator/remote/device_server.h"
+
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include "common/emulator/remote/host_mirror.h"
+#include "common/emulator/remote/wire.h"
+#include "common/emulator/unsupported.h"
+
+namespace cudalab::emu::remote {
+namespace {
+
+using Kind = AllocationInfo::Kind;
+
+constexpr std::uint64_t kMemoryLimit = std::uint64_t{1} << 30U;
+constexpr std::size_t kMostFindings = 1000;
+constexpr int kMostModules = 64;
+/// A named allocation's origin has no line, but this number, with the name in place of a file.
+constexpr int kNameLine = -1;
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw Malformed(otherwise);
+}
+
+bool fits(const Dim3& size, const Dim3& most) {
+  return size.x >= 1 && size.y >= 1 && size.z >= 1 && size.x <= most.x && size.y <= most.y &&
+         size.z <= most.z;
+}
+
+void check_launch(const Launch& launch, const KernelInfo& kernel) {
+  constexpr std::size_t kMostSharedBytes = 227 * std::size_t{1024};
+  require(fits(launch.grid, {0x7fff'ffff, 65535, 65535}) && fits(launch.block, {1024, 1024, 64}) &&
+              launch.block.count() <= kernel.max_threads &&
+              launch.dynamic_shared_bytes <= kMostSharedBytes,
+          "a launch has an impossible shape");
+  const auto is_size_of = [](std::size_t size, const auto& bytes) { return size == bytes.size(); };
+  require(std::ranges::equal(kernel.parameter_sizes, launch.arguments, is_size_of),
+          "a launch's arguments do not suit its kernel");
+}
+
+Finding with_names(Finding finding) {
+  constexpr std::string_view kNameless = "a device allocation";
+  for (const auto& [role, place] : finding.related) {
+    const std::size_t at = finding.message.find(kNameless);
+    if (at == std::string::npos || place.lines.empty() || place.lines[0].line != kNameLine)
+      continue;
+    finding.message.replace(at, kNameless.size(), '`' + place.lines[0].file + '`');
+  }
+  return finding;
+}
+
+}  // namespace
+
+class DeviceServer::Session : private FindingSink {
+ public:
+  explicit Session(int socket) : wire_(socket) {}
+
+  void serve_until_closed() {
+    try {
+      for (;;) serve(wire_.receive<Request>());
+    } catch (const Closed&) {
+      return;
+    } catch (const Malformed& error) {
+      const std::lock_guard lock(mutex);
+      evidence.malformed = error.what();
+    } catch (const std::exception& limit) {
+      // Whatever else stops the machine is no fault of the program either.
+      const std::lock_guard lock(mutex);
+      evidence.unsupported = limit.what();
+    }
+  }
+
+  std::atomic<bool> stopping = false;
+  std::mutex mutex;  ///< Guards the three below.
+  Evidence evidence;
+  std::string next_name;
+  std::map<std::uint64_t, Finding> leaks;  ///< What each new allocation will be, if never freed.
+
+ private:
+  struct Range {
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  void report(const Finding& finding) override {
+    const std::lock_guard lock(mutex);
+    if (evidence.findings.size() < kMostFindings) evidence.findings.push_back(with_names(finding));
+  }
+
+  Range checked(Range range) const {
+    const auto found = device_->find(range.address);
+    const std::uint64_t offset = found ? range.address - found->base : 0;
+    require(found && !found->freed && offset < found->size && range.bytes <= found->size - offset,
+            "a range lies in no allocation");
+    return range;
+  }
+
+  int checked_module(int module) const {
+    require(module >= 0 && module < modules_, "there is no such module");
+    return module;
+  }
+
+  void note_allocation(std::uint64_t base, std::uint64_t bytes, const Place& origin) {
+    const std::string message =
+        "an allocation of " + std::to_string(bytes) + " bytes is never freed";
+    const std::lock_guard lock(mutex);
+    leaks[base] = {FindingKind::kLeak, origin, message, {}};
+  }
+
+  std::uint64_t allocate() {
+    const auto bytes = wire_.receive<std::uint64_t>();
+    const auto origin = wire_.receive<Place>();
+    std::unique_lock lock(mutex);
+    const std::string name = std::exchange(next_name, {});
+    lock.unlock();
+    if (!name.empty()) return device_->allocate(bytes, {{{name, kNameLine}}, {}});
+    const std::uint64_t base = device_->allocate(bytes, origin);
+    if (base != 0) note_allocation(base, bytes, origin);
+    return base;
+  }
+
+  void map_host() {
+    const auto [base, bytes] = wire_.receive<Range>();
+    const auto kind = wire_.receive<Kind>();
+    const auto origin = wire_.receive<Place>();
+    require(kind == Kind::kManaged || kind == Kind::kPinned, "host memory is of no known kind");
+    device_->map_host(mirror_.map(base, bytes), bytes, kind, origin);
+    if (kind == Kind::kManaged) note_allocation(base, bytes, origin);
+  }
+
+  void release() {
+    const auto base = wire_.receive<std::uint64_t>();
+    const auto found = device_->find(base);
+    require(found && found->base == base && found->kind != Kind::kVariable,
+            "what is freed was never allocated");
+    device_->release(base);
+    mirror_.unmap(base);
+    const std::lock_guard lock(mutex);
+    leaks.erase(base);
+  }
+
+  void transfer(Request request) {
+    const auto [address, bytes] = checked(wire_.receive<Range>());
+    if (request == Request::kCopy) {
+      const Range from = checked({wire_.receive<std::uint64_t>(), bytes});
+      device_->copy(address, from.address, bytes, wire_.receive<Ordering>());
+    } else if (request == Request::kFill) {
+      const auto value = wire_.receive<std::byte>();
+      device_->fill(address, value, bytes, wire_.receive<Ordering>());
+    } else {
+      const auto order = wire_.receive<Ordering>();
+      std::vector<std::byte> data(bytes);
+      if (request == Request::kRead) {
+        device_->read(data, address, order);
+        return wire_.send_bytes(data);
+      }
+      wire_.receive_bytes(data);
+      device_->write(address, data, order);
+    }
+    wire_.send(true);
+  }
+
+  LaunchResult launch() {
+    const auto wanted = wire_.receive<Launch>();
+    const auto kernel = device_->kernel(checked_module(wanted.module), wanted.kernel);
+    if (!kernel) throw Malformed("there is no such kernel");
+    check_launch(wanted, *kernel);
+    return device_->launch(wanted);
+  }
+
+  int load() {
+    require(modules_ < kMostModules, "there are too many modules");
+    const int module = device_->load(wire_.receive<std::string>(), {});
+    ++modules_;
+    return module;
+  }
+
+  void serve(Request request) {
+    switch (request) {
+      case Request::kAllocate:
+        return wire_.send(allocate());
+      case Request::kMapHost:
+        map_host();
+        return wire_.send(true);
+      case Request::kRelease:
+        release();
+        return wire_.send(true);
+      case Request::kFind:
+        return wire_.send(device_->find(wire_.receive<std::uint64_t>()));
+      case Request::kMemoryLimit:
+        return wire_.send(device_->memory_limit());
+      case Request::kMemoryUsed:
+        return wire_.send(device_->memory_used());
+      case Request::kWrite:
+      case Request::kRead:
+      case Request::kCopy:
+      case Request::kFill:
+        return transfer(request);
+      case Request::kLoad:
+        return wire_.send(load());
+      case Request::kVariable:
+      case Request::kKernel: {
+        const int module = checked_module(wire_.receive<int>());
+        const auto name = wire_.receive<std::string>();
+        return request == Request::kKernel ? wire_.send(device_->kernel(module, name))
+                                           : wire_.send(device_->variable(module, name));
+      }
+      case Request::kLaunch:
+        return wire_.send(launch());
+      case Request::kPush:
+      case Request::kPull: {
+        const auto [address, count] = wire_.receive<Range>();
+        const std::span<std::byte> bytes = mirror_.bytes_at(address, count);
+        return request == Request::kPush ? wire_.receive_bytes(bytes) : wire_.send_bytes(bytes);
+      }
+      case Request::kFinding: {
+        const auto finding = wire_.receive<Finding>();
+        require(finding.kind >= FindingKind{} && finding.kind <= FindingKind::kHang,
+                "a finding is of no known kind");
+        report(finding);
+        return wire_.send(true);
+      }
+      case Request::kUnsupported:
+        throw Unsupported(wire_.receive<std::string>());
+    }
+    throw Malformed("a request is of no known kind");
+  }
+
+  void heartbeat() const {
+    if (stopping) throw Closed();
+  }
+
+  Wire wire_;
+  HostMirror mirror_{kMemoryLimit};
+  int modules_ = 0;
+  std::unique_ptr<Device> device_ =
+      make_device({.memory_limit = kMemoryLimit, .heartbeat = [this] { heartbeat(); }}, *this);
+};
+
+DeviceServer::DeviceServer(int socket)
+    : socket_(socket), session_(std::make_unique<Session>(socket)), thread_([this] {
+        session_->serve_until_closed();
+        shutdown(socket_, SHUT_RDWR);
+      }) {}
+
+DeviceServer::~DeviceServer() {
+  session_->stopping = true;
+  shutdown(socket_, SHUT_RDWR);
+  thread_.join();
+}
+
+void DeviceServer::name_next_allocation(const std::string& name) {
+  const std::lock_guard lock(session_->mutex);
+  session_->next_name = name;
+}
+
+void DeviceServer::report_leaks() {
+  const std::lock_guard lock(session_->mutex);
+  for (const auto& [base, leak] : session_->leaks) session_->evidence.findings.push_back(leak);
+}
+
+Evidence DeviceServer::take_evidence() {
+  const std::lock_guard lock(session_->mutex);
+  session_->leaks.clear();
+  return std::exchange(session_->evidence, {});
+}
+
+}  // namespace cudalab::emu::remote

@@ -1,0 +1,93 @@
+#include "common/emulator/remote/device_server.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "common/emulator/remote/remote_device.h"
+#include "common/harness/catch.h"
+
+using namespace cudalab::emu;
+using namespace cudalab::emu::remote;
+
+namespace {
+
+// Each thread stores its number in its own word.
+constexpr const char* kPtx = R"(.version 8.0
+.target sm_80
+.address_size 64
+.visible .entry number(.param .u64 out) {
+  .reg .b32 %r<2>;
+  .reg .b64 %rd<4>;
+  ld.param.u64 %rd1, [out];
+  mov.u32 %r1, %tid.x;
+  mul.wide.u32 %rd2, %r1, 4;
+  add.s64 %rd3, %rd1, %rd2;
+  st.global.u32 [%rd3], %r1;
+  ret;
+})";
+
+struct Sockets {
+  Sockets() { REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0); }
+  ~Sockets() {
+    for (const int end : ends) close(end);
+  }
+  std::array<int, 2> ends{};
+};
+
+struct Connection : Sockets {
+  Launch numbering(std::uint64_t out, std::uint32_t threads) {
+    const auto bytes = std::as_bytes(std::span(&out, 1));
+    return {device.load(kPtx, {}), "number", {}, {threads}, 0, {{bytes.begin(), bytes.end()}}, {}};
+  }
+
+  DeviceServer server{ends[0]};
+  RemoteDevice device{ends[1]};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Connection, "a launch runs in the server, whose findings name the array") {
+  server.name_next_allocation("out");
+  const std::uint64_t out = device.allocate(12, {});
+  device.launch(numbering(out, 4));
+  std::array<int, 3> words{};
+  device.read(std::as_writable_bytes(std::span(words)), out, {});
+  CHECK(words == std::array{0, 1, 2});
+
+  server.report_leaks();
+  const Evidence evidence = server.take_evidence();
+  REQUIRE(evidence.findings.size() == 1);
+  CHECK(evidence.findings[0].kind == FindingKind::kOutOfBounds);
+  CHECK_THAT(evidence.findings[0].message, says("`out`"));
+}
+
+TEST_CASE_METHOD(Connection, "a request that the runtime would never make ends the session") {
+  const std::uint64_t out = device.allocate(16, {});
+  Launch launch = numbering(out, 4);
+  SECTION("a range past the end") {
+    CHECK_THROWS_AS(device.fill(out + 8, std::byte{}, 9, {}), Closed);
+  }
+  SECTION("a range that wraps around") {
+    CHECK_THROWS_AS(device.copy(out + 8, out, UINT64_MAX, {}), Closed);
+  }
+  SECTION("too many threads") {
+    launch.block = {64, 64, 1};
+    CHECK_THROWS_AS(device.launch(launch), Closed);
+  }
+  SECTION("a short argument") {
+    launch.arguments[0].pop_back();
+    CHECK_THROWS_AS(device.launch(launch), Closed);
+  }
+  SECTION("an unknown module") {
+    CHECK_THROWS_AS(device.kernel(7, "number"), Closed);
+  }
+  CHECK_FALSE(server.take_evidence().malformed.empty());
+}
+
+TEST_CASE_METHOD(Connection, "the server's own memory cannot be mapped") {
+  std::vector<int> ours(4);
+  CHECK_THROWS_AS(device.map_host(ours.data(), 16, AllocationInfo::Kind::kPinned, {}), Closed);
+  CHECK_THAT(server.take_evidence().unsupported, says("pinning"));
+}

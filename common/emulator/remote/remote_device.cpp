@@ -1,0 +1,115 @@
+#include "common/emulator/remote/remote_device.h"
+
+#include "common/emulator/unsupported.h"
+
+namespace cudalab::emu::remote {
+namespace {
+
+std::span<std::byte> host_bytes(std::uint64_t address, std::uint64_t bytes) {
+  if (address >= kDeviceBegin && address < kDeviceEnd) return {};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): host memory is mapped at its own address.
+  return {reinterpret_cast<std::byte*>(address), bytes};
+}
+
+}  // namespace
+
+// Both wait for a reply, so that the server knows before the program can return or end.
+void RemoteDevice::report(const Finding& finding) {
+  ask<bool>(Request::kFinding, finding);
+}
+
+void RemoteDevice::unsupported(const std::string& what) {
+  ask<bool>(Request::kUnsupported, what);
+}
+
+std::uint64_t RemoteDevice::allocate(std::uint64_t bytes, const Place& origin) {
+  return ask<std::uint64_t>(Request::kAllocate, bytes, origin);
+}
+
+void RemoteDevice::map_host(void* memory, std::uint64_t bytes, AllocationInfo::Kind kind,
+                            const Place& origin) {
+  const auto base = reinterpret_cast<std::uint64_t>(memory);
+  ask<bool>(Request::kMapHost, base, bytes, kind, origin);
+  host_sizes_[base] = bytes;
+}
+
+void RemoteDevice::release(std::uint64_t base) {
+  ask<bool>(Request::kRelease, base);
+  host_sizes_.erase(base);
+}
+
+std::optional<AllocationInfo> RemoteDevice::find(std::uint64_t address) const {
+  return ask<std::optional<AllocationInfo>>(Request::kFind, address);
+}
+
+std::uint64_t RemoteDevice::memory_limit() const {
+  return ask<std::uint64_t>(Request::kMemoryLimit);
+}
+
+std::uint64_t RemoteDevice::memory_used() const {
+  return ask<std::uint64_t>(Request::kMemoryUsed);
+}
+
+void RemoteDevice::write(std::uint64_t to, std::span<const std::byte> from, const Ordering& order) {
+  wire_.send(Request::kWrite, to, from.size(), order);
+  wire_.send_bytes(from);
+  wire_.receive<bool>();
+  pull(to, from.size());
+}
+
+void RemoteDevice::read(std::span<std::byte> to, std::uint64_t from, const Ordering& order) {
+  push(from, to.size());
+  wire_.send(Request::kRead, from, to.size(), order);
+  wire_.receive_bytes(to);
+}
+
+void RemoteDevice::copy(std::uint64_t to, std::uint64_t from, std::uint64_t bytes,
+                        const Ordering& order) {
+  push(from, bytes);
+  ask<bool>(Request::kCopy, to, bytes, from, order);
+  pull(to, bytes);
+}
+
+void RemoteDevice::fill(std::uint64_t to, std::byte value, std::uint64_t bytes,
+                        const Ordering& order) {
+  ask<bool>(Request::kFill, to, bytes, value, order);
+  pull(to, bytes);
+}
+
+int RemoteDevice::load(const std::string& ptx,
+                       const std::vector<std::pair<std::string, void*>>& managed) {
+  // The machine would take the program's word for the room that each has.
+  if (!managed.empty()) throw Unsupported("a __managed__ variable in a lab's answer");
+  return ask<int>(Request::kLoad, ptx);
+}
+
+std::optional<std::uint64_t> RemoteDevice::variable(int module, const std::string& name) const {
+  return ask<std::optional<std::uint64_t>>(Request::kVariable, module, name);
+}
+
+std::optional<KernelInfo> RemoteDevice::kernel(int module, const std::string& name) {
+  return ask<std::optional<KernelInfo>>(Request::kKernel, module, name);
+}
+
+LaunchResult RemoteDevice::launch(const Launch& launch) {
+  for (const auto& [base, bytes] : host_sizes_) push(base, bytes);
+  auto result = ask<LaunchResult>(Request::kLaunch, launch);
+  for (const HostSpan& span : result.host_spans) {
+    if (span.written) pull(span.begin, span.end - span.begin);
+  }
+  return result;
+}
+
+void RemoteDevice::push(std::uint64_t address, std::uint64_t bytes) {
+  if (host_bytes(address, bytes).empty()) return;
+  wire_.send(Request::kPush, address, bytes);
+  wire_.send_bytes(host_bytes(address, bytes));
+}
+
+void RemoteDevice::pull(std::uint64_t address, std::uint64_t bytes) {
+  if (host_bytes(address, bytes).empty()) return;
+  wire_.send(Request::kPull, address, bytes);
+  wire_.receive_bytes(host_bytes(address, bytes));
+}
+
+}  // namespace cudalab::emu::remote

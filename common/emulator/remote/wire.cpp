@@ -1,0 +1,34 @@
+#include "common/emulator/remote/wire.h"
+
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace cudalab::emu::remote {
+
+void Wire::send_bytes(std::span<const std::byte> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno == EINTR) continue;
+    if (sent <= 0) throw Closed();
+    bytes = bytes.subspan(sent);
+  }
+}
+
+void Wire::receive_bytes(std::span<std::byte> bytes) {
+  while (!bytes.empty()) {
+    if (unread_.empty()) {
+      const ssize_t got = recv(socket_, buffer_.data(), buffer_.size(), 0);
+      if (got < 0 && errno == EINTR) continue;
+      if (got <= 0) throw Closed();
+      unread_ = std::span(buffer_).first(got);
+    }
+    const std::size_t count = std::min(bytes.size(), unread_.size());
+    std::copy_n(unread_.data(), count, bytes.data());
+    bytes = bytes.subspan(count);
+    unread_ = unread_.subspan(count);
+  }
+}
+
+}  // namespace cudalab::emu::remote
