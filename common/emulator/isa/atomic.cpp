@@ -55,10 +55,13 @@ u64 add_singles_flushed(u64 old, u64 b, u64 c) {
   return kFormat.flushed(add_singles(kFormat.flushed(old), kFormat.flushed(b), c));
 }
 
+/// Global memory hands on a signalling NaN as it is.
+template <bool kQuietens>
 u64 add_doubles(u64 old, u64 b, u64 /*c*/) {
   constexpr Format kFormat(Type::kF64);
-  if (kFormat.is_nan(b)) return b | kFormat.quiet_bit();
-  if (kFormat.is_nan(old)) return old | kFormat.quiet_bit();
+  constexpr u64 kQuiet = kQuietens ? kFormat.quiet_bit() : 0;
+  if (kFormat.is_nan(b)) return b | kQuiet;
+  if (kFormat.is_nan(old)) return old | kQuiet;
   const auto total = std::bit_cast<u64>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
   return kFormat.is_nan(total) ? kFormat.nan() : total;
 }
@@ -90,7 +93,7 @@ AtomicUpdate decode_atomic(const ptx::Instruction& instruction, bool in_shared_m
   if (type == kS64) return integer_update<s64>(instruction);
   if (instruction.has("add")) {
     if (type == kF32) return in_shared_memory ? add_singles : add_singles_flushed;
-    if (type == kF64) return add_doubles;
+    if (type == kF64) return in_shared_memory ? add_doubles<true> : add_doubles<false>;
     if (type == kF16) return add_halves<kF16>;
     if (type == kBf16) return add_halves<kBf16>;
     if (type == kF16x2) return add_halves<kF16x2>;

@@ -13,9 +13,10 @@ constexpr u32 kStaysFinite = 2;
 constexpr u32 kTiesAway = 4;
 constexpr int kTf32SpareBits = 13;
 
-/// Here `.ftz` concerns only single precision.
+/// Here `.ftz` concerns only single precision, and the GPU ignores it on the way to an f16.
 u64 flush(u64 bits, Type type, Form form) {
-  return form.ftz && type == Type::kF32 ? Format(type).flushed(bits) : bits;
+  const bool flushes = form.ftz && type == Type::kF32 && form.type != Type::kF16;
+  return flushes ? Format(type).flushed(bits) : bits;
 }
 
 u64 integer_to_integer(Lane& x, Form form) {
@@ -50,6 +51,8 @@ u64 convert_nan(u64 bits, Type type, Form form) {
   const Format to(type);
   const bool shifted = form.from == Type::kBf16 && type == Type::kF32 && !form.ftz;
   if (!shifted && form.from != Type::kF64 && type != Type::kF64) return to.nan();
+  // Flushing is arithmetic, which replaces the NaN of an f32 before it is widened.
+  if (form.ftz && form.from == Type::kF32) bits = from.nan();
   const u64 payload = bits << (64 - from.fraction_bits) >> (64 - to.fraction_bits);
   return (from.is_negative(bits) ? to.sign() : 0) | to.infinity() | payload |
          (shifted ? 0 : to.quiet_bit());
@@ -71,6 +74,10 @@ u64 float_to_float(Lane& x, Form form) {
   return convert_float(x.a, form.type, form);
 }
 u64 float_to_tf32(Lane& x, Form form) {
+  // Rounding ties away only cuts a NaN short, which may leave an infinity.
+  if (form.has(kTiesAway) && Format(Type::kF32).is_nan(x.a)) {
+    return x.a & low_mask(32) & ~low_mask(kTf32SpareBits);
+  }
   return float_to_float(x, form) << kTf32SpareBits;
 }
 u64 floats_to_pair(Lane& x, Form form) {

@@ -22,7 +22,14 @@ struct Element {
         if (format.is_nan(operand)) return operand | format.quiet_bit();
       }
     }
+    if (form.ftz && is_tiny(value)) return value.negative ? format.sign() : 0;
     return pack(value, format, form.rounding);
+  }
+  /// The GPU flushes what lies below the normal range once rounded to full precision, even if the
+  /// coarser rounding of a subnormal would lift it into that range.
+  bool is_tiny(Real value) const {
+    ++value.exponent;
+    return format.magnitude(pack(value, format, form.rounding)) >> format.fraction_bits < 2;
   }
   u64 nan() const { return rounded({Real::Kind::kNan}); }
 
