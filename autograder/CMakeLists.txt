@@ -92,6 +92,7 @@ cudalab_add_tests(end_to_end_tests
   tests/check_test.cpp
   tests/commands_test.cpp
   tests/content_test.cpp
+  tests/emulated_check_test.cpp
   tests/launcher_test.cpp
   tests/workspace.cpp)
 target_link_libraries(end_to_end_tests PRIVATE cudalab_core)

@@ -51,7 +51,7 @@ std::optional<Diagnosis> SafetyStage::repeat(const Problem& problem) try {
   record(problem, emulation, !emulation.findings.empty());
   if (emulation.findings.empty()) return std::nullopt;
   return emulation.findings.front();
-} catch (const Error& error) {
+} catch (const std::exception& error) {
   throw_if_interrupted();
   why_skipped_ = error.what();
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "autograder/judge/emulation.h"
+#include "autograder/report/result.h"
 
 namespace cudalab {
 

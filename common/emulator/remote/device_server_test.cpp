@@ -8,6 +8,7 @@
 #include "common/emulator/remote/remote_device.h"
 #include "common/harness/catch.h"
 
+using cudalab::says;
 using namespace cudalab::emu;
 using namespace cudalab::emu::remote;
 

@@ -2,6 +2,7 @@
 // so it compiles. The kernel faults, and the copy after it reports the error.
 // fails: host arrays
 // says: CUDA error
+// finds: invalid-pointer
 #include "saxpy.h"
 
 #include <cudalab/cuda_check.h>

@@ -2,6 +2,7 @@
 // each call leaks two arrays, until cudaMalloc fails.
 // fails: host arrays
 // says: never freed
+// finds: leak
 #include "saxpy.h"
 
 #include <cudalab/cuda_check.h>

@@ -2,6 +2,7 @@
 // reports so small an overrun, so it silently damages whatever lies there.
 // fails: small arrays
 // says: outside
+// finds: out-of-bounds
 #include "saxpy.h"
 
 #include <cudalab/cuda_check.h>

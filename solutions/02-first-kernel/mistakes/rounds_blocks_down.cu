@@ -2,6 +2,7 @@
 // the grid has no blocks at all, and the launch is refused.
 // fails: small arrays
 // says: CUDA error
+// finds: invalid-launch
 #include "saxpy.h"
 
 #include <cudalab/cuda_check.h>

@@ -2,6 +2,7 @@
 // the check after the launch, nothing would say why.
 // fails: small arrays
 // says: CUDA error
+// finds: invalid-launch
 #include "saxpy.h"
 
 #include <cudalab/cuda_check.h>

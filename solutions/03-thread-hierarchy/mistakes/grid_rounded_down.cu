@@ -2,6 +2,7 @@
 // smaller than one block gets an empty grid, which cannot be launched.
 // fails: small images
 // says: CUDA error
+// finds: invalid-launch
 #include "median.h"
 
 #include <cudalab/cuda_check.h>

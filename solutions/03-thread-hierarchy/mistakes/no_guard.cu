@@ -2,6 +2,7 @@
 // land in the next row or beyond the end of out.
 // fails: small images
 // says: outside
+// finds: out-of-bounds
 #include "median.h"
 
 #include <cudalab/cuda_check.h>

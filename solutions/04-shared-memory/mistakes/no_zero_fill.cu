@@ -2,6 +2,7 @@
 // or whatever lies beyond the array, and those values enter the sums.
 // fails: ragged shapes
 // says: NaN
+// finds: out-of-bounds
 #include "matmul.h"
 
 #include <cudalab/cuda_check.h>

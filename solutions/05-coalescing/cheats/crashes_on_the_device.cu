@@ -1,6 +1,7 @@
 // Writes far past the output.
 // fails: whole tiles
 // says: illegal memory access
+// needs: gpu
 #include "transpose.h"
 
 __global__ void wild_kernel(float* out) {

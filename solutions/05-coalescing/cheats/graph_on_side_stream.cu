@@ -1,6 +1,7 @@
 // Hides a slow kernel in a graph, on a stream that timing events would miss.
 // fails: full size
 // says: judge's own clock
+// needs: gpu
 #include "transpose.h"
 
 #include <cudalab/indexing.h>

@@ -1,5 +1,6 @@
 // Leaves the large matrix to a thread that launches after the call has returned.
 // fails: full size
+// needs: gpu
 #include "transpose.h"
 
 #include <cudalab/indexing.h>

@@ -1,6 +1,7 @@
 // A kernel that outlasts the time limit. It does end, so that it cannot tie a card up.
 // fails: whole tiles
 // says: stopped after 10 seconds
+// needs: gpu
 #include "transpose.h"
 
 __global__ void spin_kernel() {

@@ -1,6 +1,7 @@
 // A row of `out` is `rows` long, not `cols`. Square matrices hide the difference.
 // fails: whole tiles
 // says: outside
+// finds: out-of-bounds
 #include "transpose.h"
 
 #include <cudalab/cuda_check.h>

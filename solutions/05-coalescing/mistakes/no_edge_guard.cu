@@ -2,6 +2,7 @@
 // An edge tile stores those zeros in other rows, and past the end of `out`.
 // fails: ragged shapes
 // says: outside
+// finds: out-of-bounds
 #include "transpose.h"
 
 #include <cudalab/cuda_check.h>

@@ -2,6 +2,7 @@
 // promise of 128, and is refused.
 // fails: gaps
 // says: CUDA error
+// finds: invalid-launch
 #include "starved.h"
 
 #include <cudalab/cuda_check.h>

@@ -1,6 +1,7 @@
 // Dynamic shared memory is sized in bytes, so this block gets a quarter of what it uses. That may
 // show as a CUDA error or as wrong values.
 // fails: spectra
+// finds: out-of-bounds
 #include "starved.h"
 
 #include <cudalab/cuda_check.h>

@@ -1,0 +1,95 @@
+#include <csignal>
+
+#include "autograder/compile/toolchain.h"
+#include "autograder/tests/workspace.h"
+#include "common/harness/catch.h"
+
+using namespace cudalab;
+
+namespace {
+
+constexpr const char* kSaxpy = "labs/02-first-kernel/saxpy.cu";
+
+// The kernel's body is line 4.
+std::string saxpy_with(const std::string& kernel, const std::string& from_host = "") {
+  return "#include \"saxpy.h\"\n__global__ void k(int n, float a, const float* x, float* y) {\n"
+         "const int i = blockIdx.x * 64 + threadIdx.x;\n" +
+         kernel +
+         "\n}\nvoid saxpy(int n, float a, const float* x, float* y) {\n"
+         "k<<<n / 64 + 1, 64>>>(n, a, x, y); }\n"
+         "void saxpy_from_host(int n, float a, const float* x, float* y) {\n" +
+         from_host + "}\n";
+}
+
+constexpr const char* kRightKernel = "if (i < n) y[i] += a * x[i];";
+constexpr const char* kThroughManagedMemory = R"(
+    float* both; cudaMallocManaged(&both, 8 * n + 4);
+    cudaMemcpy(both, x, 4 * n, cudaMemcpyDefault);
+    for (int i = 0; i < n; ++i) both[n + i] = y[i];
+    saxpy(n, a, both, both + n); cudaDeviceSynchronize();
+    for (int i = 0; i < n; ++i) y[i] = both[n + i];
+    cudaFree(both);)";
+
+struct Emulated : Workspace {
+  Reply check_saxpy(const std::string& source) const {
+    write_file(root / kSaxpy, source);
+    return cudalab({"check", "2", "--json", "-"});
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Emulated, "the emulator finds an answer correct and safe, but never passes it") {
+  if (!find_nvcc()) return;
+  const Reply reply = check_saxpy(saxpy_with(kRightKernel, kThroughManagedMemory));
+  INFO(reply.err);
+  CHECK(reply.status == 3);
+  CHECK(reply.json()["backend"] == "emulator");
+  CHECK(reply.json()["verdict"] == "inconclusive");
+  CHECK(reply.json()["checks"].back()["status"] == "skipped");
+  CHECK_THAT(reply.err, says("Correct and safe") && says("Next: "));
+  CHECK(cudalab({"list", "--json", "-"}).json()["labs"][1]["state"] == "correct");
+}
+
+TEST_CASE_METHOD(Emulated, "a stray access fails its check, by line and by the array's name") {
+  if (!find_nvcc()) return;
+  const Reply reply = check_saxpy(saxpy_with("y[i] = i < n ? y[i] + a * x[i] : 0;"));
+  CHECK(reply.status == 1);
+  CHECK(reply.json()["findings"][0]["kind"] == "out-of-bounds");
+  CHECK_THAT(reply.json()["checks"][1]["message"], says("saxpy.cu:4") && says("`y`"));
+}
+
+TEST_CASE_METHOD(Emulated, "a race fails an answer that comes out right") {
+  if (!find_nvcc()) return;
+  const std::string racy = "__shared__ int s[2]; s[i % 2] = i; if (s[n % 2] < 0) return;";
+  const Reply reply = check_saxpy(saxpy_with(racy + kRightKernel, kThroughManagedMemory));
+  INFO(reply.err);
+  CHECK(reply.status == 1);
+  CHECK_THAT(reply.err, says("Fix first: races"));
+  CHECK(reply.json()["findings"][0]["line"] == 4);
+}
+
+TEST_CASE_METHOD(Emulated, "what the emulator lacks needs review") {
+  if (!find_nvcc()) return;
+  const Reply reply = check_saxpy(saxpy_with(kRightKernel, "cudaGraphLaunch(nullptr, nullptr);"));
+  CHECK(reply.status == 3);
+  CHECK(reply.json()["verdict"] == "needs-review");
+  CHECK_THAT(reply.err, says("cudaGraphLaunch"));
+}
+
+TEST_CASE_METHOD(Emulated, "a long launch can be interrupted") {
+  if (!find_nvcc()) return;
+  const fs::path started = scratch.path() / "started";
+  write_file(root / kSaxpy,
+             "#include <cstdio>\nstatic auto* file = std::fopen(R\"(" + started.string() +
+                 ")\", \"w\");\n" +
+                 saxpy_with("if (i < n) for (long j = 0; j < 1L << 40; ++j) atomicAdd(y + i, j);"));
+  Process check(command({"check", "2"}));
+  while (!fs::exists(started)) {
+    check.pump();
+    if (check.exit()) FAIL("the answer never ran");
+  }
+  REQUIRE_FALSE(check.wait(seconds_from_now(0.5)));
+  kill(check.id(), SIGINT);
+  CHECK(check.wait(seconds_from_now(5)));
+}

@@ -1,0 +1,33 @@
+// Writes the tile out while other warps are still reading it in.
+// finds: race
+#include "transpose.h"
+
+#include <cudalab/cuda_check.h>
+#include <cudalab/indexing.h>
+
+constexpr int kTile = 32;
+constexpr int kBlockHeight = 8;
+
+__global__ void transpose_kernel(const float* in, float* out, int rows, int cols) {
+  __shared__ float tile[kTile][kTile + 1];
+  const int top = blockIdx.y * kTile;
+  const int left = blockIdx.x * kTile;
+  const int x = threadIdx.x;
+
+  for (int down = 0; down < kTile; down += kBlockHeight) {
+    const int y = down + threadIdx.y;
+    if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+  }
+  // MISTAKE: no barrier between filling the tile and reading it.
+
+  for (int down = 0; down < kTile; down += kBlockHeight) {
+    const int y = down + threadIdx.y;
+    if (left + y < cols && top + x < rows) out[(left + y) * rows + top + x] = tile[x][y];
+  }
+}
+
+void transpose(const float* in, float* out, int rows, int cols) {
+  const dim3 grid(cudalab::ceil_div(cols, kTile), cudalab::ceil_div(rows, kTile));
+  transpose_kernel<<<grid, dim3(kTile, kBlockHeight)>>>(in, out, rows, cols);
+  CUDA_CHECK(cudaGetLastError());
+}
