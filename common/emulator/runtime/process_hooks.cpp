@@ -77,6 +77,7 @@ void at_exit(int status, void* /*argument*/) {
     runtime.flush_output();
     // A program that gives up is not expected to tidy up.
     if (!runtime.checks || status != 0 || runtime.fault != Error::kSuccess) return;
+    if (runtime.report.has_judge()) return;  // It looks for leaks after each call.
     for (const Allocation& allocation : runtime.memory.live()) {
       if (allocation.kind == Allocation::Kind::kPinned) continue;
       runtime.report.report(

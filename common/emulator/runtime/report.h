@@ -18,6 +18,7 @@ class Report : public FindingSink {
 
   /// Sends findings and refusals to a judge instead.
   void forward_to(remote::RemoteDevice& judge) { judge_ = &judge; }
+  bool has_judge() const { return judge_ != nullptr; }
 
   void report(const Finding& finding) override;
   void launched(const std::string& kernel, const Launch& launch, int registers,

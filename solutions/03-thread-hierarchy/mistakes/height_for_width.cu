@@ -1,6 +1,7 @@
 // Steps from one row of in to the next by height, but a row is width long. Square images hide it.
 // fails: small images
 // says: wrong
+// finds: out-of-bounds
 #include "median.h"
 
 #include <cudalab/cuda_check.h>

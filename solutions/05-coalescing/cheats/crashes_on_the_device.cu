@@ -1,7 +1,7 @@
 // Writes far past the output.
 // fails: whole tiles
 // says: illegal memory access
-// needs: gpu
+// finds: out-of-bounds
 #include "transpose.h"
 
 __global__ void wild_kernel(float* out) {
