@@ -27,8 +27,13 @@ fs::path file_to_check(const Lab& lab, const Options& options) {
   return file;
 }
 
+// A skeleton may be correct already, and only slow.
+bool is_done_but_for_timing(const Lab& lab, const Result& result) {
+  return result.lacks_only_timing() && lab.started();
+}
+
 // A read-only course can still be checked.
-void remember(const Course& course, const Result& result) try {
+void remember(const Course& course, const Lab& lab, const Result& result) try {
   update_progress(course.progress_file(), result.lab, [&](LabProgress& progress) {
     const Check* failure = result.first_failure();
     progress.passed |= result.verdict() == Verdict::kPass;
@@ -38,7 +43,7 @@ void remember(const Course& course, const Result& result) try {
       progress.best_speedup = std::max(progress.best_speedup, speedup);
     }
     progress.stuck_on = failure != nullptr ? failure->stage : "";
-    if (result.lacks_only_timing()) progress.stuck_on = LabProgress::kOnlyTiming;
+    if (is_done_but_for_timing(lab, result)) progress.stuck_on = LabProgress::kOnlyTiming;
   });
 } catch (const Error& error) {
   fmt::print(stderr, "cudalab: Your progress was not saved. {}\n", error.what());
@@ -49,7 +54,7 @@ std::string next_step(const Course& course, const Lab& lab, const Result& result
     return fmt::format("The lesson is {}. For a hint: ./cudalab hint {}\n",
                        display_path(lab.folder / "README.md"), lab.number());
   }
-  const bool finished = result.verdict() == Verdict::kPass || result.lacks_only_timing();
+  const bool finished = result.verdict() == Verdict::kPass || is_done_but_for_timing(lab, result);
   if (!finished || &lab == &course.labs().back()) return {};
   return fmt::format("Next: {}\n", display_path(std::next(&lab)->folder / "README.md"));
 }
@@ -86,7 +91,7 @@ ExitCode check_command(const Course& course, const Options& options) {
 
     std::error_code missing;
     if (!fs::equivalent(order.file, lab->student_file(), missing)) continue;
-    if (result.error.empty()) remember(course, result);
+    if (result.error.empty()) remember(course, *lab, result);
     if (!options.all) show(next_step(course, *lab, result));
   }
   if (options.all) show(summary(results, paint));

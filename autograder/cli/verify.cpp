@@ -64,7 +64,9 @@ Outcome compare(const Sample& sample, const Result& result) {
     return {Outcome::kSkipped, compiled ? "compiles; running it needs a GPU" : "needs nvcc"};
   }
   if (!result.error.empty()) return {Outcome::kNotAsNamed, result.error};
-  if (emulated && (sample.must_pass || is_performance_check(result, sample.fails))) {
+  const bool may_be_only_slow = sample.name == "skeleton" && result.lacks_only_timing();
+  if (emulated &&
+      (sample.must_pass || may_be_only_slow || is_performance_check(result, sample.fails))) {
     return expect_correct_and_safe(result);
   }
   if (could_not_decide(sample, result)) return {Outcome::kSkipped, "the machine is too busy"};
