@@ -41,6 +41,14 @@ Error copy_rows(const Rows& to, const Rows& from, const Extent& extent, CopyKind
   return call([&](Runtime& runtime) { copy(runtime, to, from, extent, kind, queue); });
 }
 
+Error copy_between_devices(void* to, int to_device, const void* from, int from_device, size_t bytes,
+                           const Queue& queue) {
+  return call([&](Runtime& runtime) {
+    require(to_device == 0 && from_device == 0, Error::kInvalidDevice);
+    copy(runtime, rows_of(to), rows_of(from), {bytes}, CopyKind::kDeviceToDevice, queue);
+  });
+}
+
 Error copy_3d(const Copy3D* request, const Queue& queue) {
   return call([&](Runtime& runtime) {
     require(request != nullptr);
@@ -80,6 +88,15 @@ Error cudaMemcpy(void* to, const void* from, size_t bytes, CopyKind kind) {
 Error cudaMemcpyAsync(void* to, const void* from, size_t bytes, CopyKind kind,
                       StreamHandle stream) {
   return copy_rows(rows_of(to), rows_of(from), {bytes}, kind, {stream, true});
+}
+
+Error cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+  return copy_between_devices(to, to_device, from, from_device, bytes, {});
+}
+
+Error cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t bytes,
+                          StreamHandle stream) {
+  return copy_between_devices(to, to_device, from, from_device, bytes, {stream, true});
 }
 
 Error cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,

@@ -100,8 +100,17 @@ Error cudaDeviceSetSharedMemConfig(int /*config*/) {
   return Error::kSuccess;
 }
 
+Error cudaFuncSetSharedMemConfig(const void* function, int /*config*/) {
+  return call([&](Runtime& runtime) { runtime.modules.kernel(function); });
+}
+
 Error cudaDeviceGetSharedMemConfig(int* config) {
   return call([&](Runtime&) { output(config) = kFourByteBanks; });
+}
+
+/// No cache is emulated, so nothing persists in one.
+Error cudaCtxResetPersistingL2Cache() {
+  return call([](Runtime&) {});
 }
 
 Error cudaDeviceSynchronize() {

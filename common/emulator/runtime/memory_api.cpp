@@ -10,6 +10,7 @@ namespace {
 using Kind = Allocation::Kind;
 
 constexpr std::size_t kPitchAlignment = 512;
+constexpr std::uintptr_t kOnlyPool = 1;
 
 /// The fields of cudaPointerAttributes that every version has.
 struct PointerAttributes {
@@ -100,6 +101,22 @@ Error cudaMalloc(void** pointer, std::size_t bytes) {
 Error cudaMallocAsync(void** pointer, std::size_t bytes, StreamHandle stream) {
   const Error error = call([&](Runtime& runtime) { runtime.stream(stream); });
   return error == Error::kSuccess ? cudaMalloc(pointer, bytes) : error;
+}
+
+Error cudaDeviceGetDefaultMemPool(std::uintptr_t* pool, int device) {
+  return call([&](Runtime&) {
+    require(device == 0, Error::kInvalidDevice);
+    output(pool) = kOnlyPool;
+  });
+}
+
+/// The pool keeps no freed memory, so how it would keep and reuse that makes no difference.
+Error cudaMemPoolSetAttribute(std::uintptr_t pool, int /*attribute*/, const void* value) {
+  return call([&](Runtime&) { require(pool == kOnlyPool && value != nullptr); });
+}
+
+Error cudaMemPoolTrimTo(std::uintptr_t pool, std::size_t /*bytes_to_keep*/) {
+  return call([&](Runtime&) { require(pool == kOnlyPool); });
 }
 
 Error cudaMallocPitch(void** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {

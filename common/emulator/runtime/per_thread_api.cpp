@@ -74,6 +74,9 @@ PER_THREAD(cudaStreamSynchronize, ptsz, (StreamHandle stream), (stream))
 PER_THREAD(cudaStreamQuery, ptsz, (StreamHandle stream), (stream))
 PER_THREAD(cudaStreamGetFlags, ptsz, (StreamHandle stream, unsigned* flags), (stream, flags))
 PER_THREAD(cudaStreamGetPriority, ptsz, (StreamHandle stream, int* priority), (stream, priority))
+PER_THREAD(cudaStreamSetAttribute, ptsz,
+    (StreamHandle stream, int attribute, const void* value),
+    (stream, attribute, value))
 PER_THREAD(cudaStreamIsCapturing, ptsz, (StreamHandle stream, int* status), (stream, status))
 PER_THREAD(cudaStreamWaitEvent, ptsz,
     (StreamHandle stream, EventHandle event, unsigned flags),

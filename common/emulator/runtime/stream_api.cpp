@@ -4,14 +4,17 @@
 #include <algorithm>
 
 #include "common/emulator/runtime/runtime.h"
+#include "common/emulator/unsupported.h"
 
 namespace cudalab::emu::runtime {
 namespace {
 
 constexpr unsigned kNonBlocking = 1;
 constexpr unsigned kDisableTiming = 2;
+constexpr unsigned kInterprocess = 4;
 constexpr unsigned kAllEventFlags = 7;
 constexpr int kGreatestPriority = -5;
+constexpr int kAccessPolicyWindow = 1;
 
 Event& event_of(Runtime& runtime, EventHandle handle) {
   const auto found = runtime.events.find(handle);
@@ -77,6 +80,15 @@ Error cudaStreamGetFlags(StreamHandle stream, unsigned* flags) {
   });
 }
 
+/// Only the window of accesses that L2 should favour, which is a hint.
+Error cudaStreamSetAttribute(StreamHandle stream, int attribute, const void* value) {
+  return call([&](Runtime& runtime) {
+    runtime.stream(stream);
+    require(value != nullptr);
+    if (attribute != kAccessPolicyWindow) throw Unsupported("this attribute of a stream");
+  });
+}
+
 /// Nothing can begin a capture, so the answer is always "none".
 Error cudaStreamIsCapturing(StreamHandle stream, int* status) {
   return call([&](Runtime& runtime) {
@@ -119,6 +131,7 @@ Error cudaStreamAddCallback(StreamHandle stream, void (*callback)(StreamHandle, 
 Error cudaEventCreateWithFlags(EventHandle* event, unsigned flags) {
   return call([&](Runtime& runtime) {
     require(event != nullptr && flags <= kAllEventFlags);
+    require((flags & kInterprocess) == 0 || (flags & kDisableTiming) != 0);
     *event = ++runtime.last_event;
     runtime.events[*event].timed = (flags & kDisableTiming) == 0;
   });
