@@ -123,6 +123,7 @@ struct DeviceOptions {
   std::uint64_t memory_limit = std::uint64_t{2} << 30U;
   /// Called every few milliseconds of a launch. If it throws, the device must not be used again.
   std::function<void()> heartbeat{};
+  unsigned cores = 0;  ///< The most to use; 0 for all. The results are the same.
 };
 
 std::unique_ptr<Device> make_device(const DeviceOptions& options, FindingSink& findings);

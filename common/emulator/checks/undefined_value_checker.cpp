@@ -58,6 +58,17 @@ class UndefinedValueChecker final : public Listener {
     for_each_lane(std::exchange(traced_warps_, 0), [&](int warp) { warps_[warp].clear(); });
   }
 
+  bool must_follow(const Access& load) const override {
+    const Shadow* shadow = shadows_[load.region->index].get();
+    if (shadow == nullptr || shadow->defined.all()) return false;
+    const std::uint32_t bytes = bytes_per_lane(load);
+    bool undefined = false;
+    for_each_lane(load.lanes, [&](int lane) {
+      undefined |= shadow->defined.get(load.offsets[lane], bytes) != DefinedBytes::ones(bytes);
+    });
+    return undefined;
+  }
+
   void access(const Access& access) override {
     Shadow* shadow = shadow_of(*access.region);
     if (access.kind == Access::Kind::kStore) return store(access, shadow);

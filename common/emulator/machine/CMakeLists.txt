@@ -1,5 +1,6 @@
 add_library(cudalab_machine STATIC
   accesses.cpp
+  bad_accesses.cpp
   calls.cpp
   collectives.cpp
   control_flow.cpp
@@ -8,12 +9,19 @@ add_library(cudalab_machine STATIC
   emulated_device.cpp
   execution.cpp
   hang_watch.cpp
+  journal.cpp
+  machine.cpp
   meetings.cpp
   memory.cpp
   operands.cpp
   program.cpp
+  run_ahead.cpp
   scheduling.cpp
-  sites.cpp)
+  sites.cpp
+  words.cpp)
 target_link_libraries(cudalab_machine
   PUBLIC cudalab_base
-  PRIVATE cudalab_checks cudalab_isa cudalab_ptx fmt::fmt)
+  PRIVATE cudalab_checks cudalab_isa cudalab_ptx fmt::fmt Threads::Threads)
+
+cudalab_add_tests(machine_tests machine_test.cpp)
+target_link_libraries(machine_tests PRIVATE cudalab_machine)

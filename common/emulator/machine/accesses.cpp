@@ -1,23 +1,15 @@
 // Loads, stores and atomics, with their bounds and alignment checked.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "common/emulator/machine/execution.h"
+#include "common/emulator/machine/words.h"
 
 namespace cudalab::emu {
 namespace {
 
-using Fault = LaunchResult::Fault;
 using Offsets = PerLane<std::uint32_t>;
 
 constexpr std::size_t kWidestAccess = 32;
-
-std::uint32_t elements_of(const Op& op) {
-  if (op.kind == OpKind::kAtomic) return 1;
-  return static_cast<std::uint32_t>(op.kind == OpKind::kLoad ? op.outputs.size()
-                                                             : op.inputs.size());
-}
 
 // `Stored` is the type in memory, and gives the value its sign; `Held` is that of the register.
 template <class Stored, class Held>
@@ -29,13 +21,16 @@ void load_lanes(Held* __restrict to, const std::byte* __restrict memory, const O
     to[lane] = static_cast<Held>(value);  // NOLINT(bugprone-signed-char-misuse): sign extension.
   };
   if (lanes != kAllLanes) return for_each_lane(lanes, load);
-#pragma GCC unroll 32
   for (int lane = 0; lane < kLanes; ++lane) load(lane);
 }
 
 template <class Held>
 void load_element(const Op& op, Held* to, const std::byte* memory, const Offsets& offsets,
                   Mask lanes) {
+  if constexpr (sizeof(Held) == 4) {
+    if (lanes == kAllLanes && op.memory.element_bytes == 4)
+      return load_words(to, memory, offsets.data());
+  }
   const auto as = [&]<class Unsigned>(Unsigned /*type*/) {
     if (op.is_signed) return load_lanes<std::make_signed_t<Unsigned>>(to, memory, offsets, lanes);
     load_lanes<Unsigned>(to, memory, offsets, lanes);
@@ -93,11 +88,6 @@ bool update_atomically(const Op& op, std::byte* registers, const Access& access)
   return changed;
 }
 
-const char* verb_for(const Op& op) {
-  if (op.kind == OpKind::kAtomic) return "updates";
-  return op.kind == OpKind::kLoad ? "reads" : "writes";
-}
-
 }  // namespace
 
 Region* Execution::shared_array(std::size_t number) {
@@ -120,12 +110,36 @@ Execution::Target Execution::target_of(Warp& warp, const Frame& frame, std::uint
   } else if (in_window(address, kParameterWindow)) {
     region = parameters_.get();
   } else {
-    region = machine_.memory.holding(address);
+    region = global_.holding(address);
   }
   return region != nullptr ? Target{region, region->info.base, region->info.size} : Target{};
 }
 
+// Tiled kernels spend most of their time here. Returns false, having done nothing, on any fault.
+bool Execution::load_shared_words(Warp& warp, const Path& path) {
+  const Op& op = path.op();
+  std::byte* const registers = path.frame->registers();
+  const std::uint32_t* const bases = op.memory.address.lanes_of<std::uint32_t>(registers);
+  const auto displacement = static_cast<std::uint32_t>(op.memory.offset);
+  const std::uint32_t number = (bases[0] + displacement) / kSharedSpacing - 1;
+  if (number >= shared_.size() || !shared_[number]) return false;
+  const Region& region = *shared_[number];
+  Offsets offsets;
+  if (!word_offsets(bases, displacement - (number + 1) * kSharedSpacing,
+                    region.info.size / 4 * 4 - 4, offsets.data())) {
+    return false;
+  }
+  if (machine_.options.checks) {
+    perform(warp, path, kAllLanes, region, offsets);
+  } else {
+    load_words(op.outputs[0].lanes_of<std::uint32_t>(registers), region.bytes, offsets.data());
+  }
+  return true;
+}
+
 void Execution::access(Warp& warp, const Path& path, Mask active) {
+  if (path.op().memory.loads_shared_word && active == kAllLanes && load_shared_words(warp, path))
+    return;
   if (path.op().memory.shared_space) {
     access_at<std::uint32_t>(warp, path, active, kSharedWindow);
   } else {
@@ -154,7 +168,7 @@ void Execution::access_at(Warp& warp, const Path& path, Mask active, std::uint64
     displace(form.address.lanes_of<std::uint64_t>(registers));
   }
 
-  const Address width = form.element_bytes * elements_of(path.op());
+  const Address width = form.element_bytes * path.op().elements();
   while (active != 0) {
     const int first = first_lane(active);
     const Target target = target_of(warp, *path.frame, window + addresses[first]);
@@ -210,15 +224,19 @@ void Execution::perform(Warp& warp, const Path& path, Mask lanes, const Region& 
                       &region,
                       offsets.data(),
                       form.element_bytes,
-                      elements_of(op),
+                      op.elements(),
                       stores ? bytes_to_store(op, registers, buffer.data()) : nullptr,
                       in_warp(*path.frame, stores ? op.sources : op.destinations, 0)};
   if (form.releases) machine_.announce(&Listener::fence, warp.index, lanes);
-  machine_.announce(&Listener::access, access);
-  if (is_host_memory(region.info)) note_host_span(region, access);
-  const bool watched = hang_watch_.watching();
-  if (watched && (form.is_volatile || op.kind == OpKind::kAtomic) && !stores &&
-      region.info.kind != AllocationInfo::Kind::kShared) {
+  if (journal_ != nullptr && is_global(region.info)) {
+    if (warp.traced) throw NeedsItsTurn{};
+    journal_->note(access);
+    if (stores) return;
+  } else {
+    announce_access(access);
+  }
+  if (hang_watch_.watching() && (form.is_volatile || op.kind == OpKind::kAtomic) && !stores &&
+      is_global(region.info)) {
     hang_watch_.polled_global_memory();
   }
 
@@ -233,19 +251,27 @@ void Execution::perform(Warp& warp, const Path& path, Mask lanes, const Region& 
       memory += form.element_bytes;
     }
   } else if (stores) {
-    const std::size_t width = std::size_t{access.element_bytes} * access.elements;
-    for_each_lane(lanes, [&](int lane) {
-      std::byte* const to = region.bytes + offsets[lane];
-      const std::byte* const from = access.stored + lane * width;
-      if (watched && std::memcmp(to, from, width) != 0) hang_watch_.memory_changed();
-      copy_bytes(to, from, width);
-    });
+    store(access);
   } else if (update_atomically(op, registers, access)) {
     hang_watch_.memory_changed();
   }
 }
 
-void Execution::note_host_span(const Region& region, const Access& access) {
+void Execution::store(const Access& access) {
+  const std::size_t width = std::size_t{access.element_bytes} * access.elements;
+  const bool watched = hang_watch_.watching();
+  for_each_lane(access.lanes, [&](int lane) {
+    std::byte* const to = access.region->bytes + access.offsets[lane];
+    const std::byte* const from = access.stored + lane * width;
+    if (watched && std::memcmp(to, from, width) != 0) hang_watch_.memory_changed();
+    copy_bytes(to, from, width);
+  });
+}
+
+void Execution::announce_access(const Access& access) {
+  machine_.announce(&Listener::access, access);
+  const Region& region = *access.region;
+  if (!is_host_memory(region.info)) return;
   const bool written = access.kind != Access::Kind::kLoad;
   HostSpan& span =
       host_spans_.try_emplace({&region, written}, HostSpan{~0ULL, 0, written}).first->second;
@@ -254,56 +280,6 @@ void Execution::note_host_span(const Region& region, const Access& access) {
     span.begin = std::min(span.begin, address);
     span.end = std::max(span.end, address + std::uint64_t{access.element_bytes} * access.elements);
   });
-}
-
-void Execution::refuse_access(Warp& warp, const Path& path, int lane, std::uint64_t address) {
-  // A real GPU maps memory in pieces this large, and does not notice a miss inside one.
-  constexpr std::int64_t kUnnoticedBytes = 2 << 20;
-  constexpr std::uint64_t kHostPageBytes = 4096;
-  const Op& op = path.op();
-  const std::uint64_t width = std::uint64_t{op.memory.element_bytes} * elements_of(op);
-  const Target target = target_of(warp, *path.frame, address);
-  std::optional<AllocationInfo> near =
-      target.region != nullptr ? target.region->info : machine_.memory.nearest(address);
-  // Host allocations fill whole pages, so the rest of the last one belongs to nothing else.
-  if (!near) near = machine_.memory.nearest(address / kHostPageBytes * kHostPageBytes);
-  if (!near) near = machine_.memory.nearest(address / kHostPageBytes * kHostPageBytes - 1);
-  if (near && target.region != nullptr) near->size = target.size;
-
-  const auto describe = [&](FindingKind kind, const std::string& where) {
-    if (machine_.reported.contains({kind, site_of(path)})) return;
-    std::vector<Related> related;
-    if (near && near->origin != Place{}) related.push_back({"allocated", near->origin});
-    report(kind, site_of(path),
-           fmt::format("{} {} {} bytes {}.", name_lane(warp, lane), verb_for(op), width, where),
-           related);
-  };
-  if (!near) {
-    if (address >= kSharedWindow - kWindowBytes && address < kCodeWindow) {
-      describe(FindingKind::kOutOfBounds, "far outside any shared or local array");
-    } else {
-      describe(FindingKind::kInvalidPointer,
-               address < kSharedSpacing
-                   ? "through a null pointer"
-                   : "through a pointer that is not to device memory: a host pointer, or garbage");
-    }
-    throw Stop{Fault::kIllegalAddress};
-  }
-  const auto offset = static_cast<std::int64_t>(address - near->base);
-  const auto size = static_cast<std::int64_t>(near->size);
-  const std::string byte = "at " + name_byte(*near, offset);
-  if (near->freed) {
-    describe(FindingKind::kInvalidPointer, byte + ", which has been freed");
-    throw Stop{Fault::kIllegalAddress};
-  }
-  if (offset >= 0 && offset < size && address % width != 0) {
-    describe(FindingKind::kMisaligned, fmt::format("{}, not at a multiple of {}", byte, width));
-    throw Stop{Fault::kMisaligned};
-  }
-  describe(FindingKind::kOutOfBounds, byte);
-  if (offset < -kUnnoticedBytes || offset > size + kUnnoticedBytes)
-    throw Stop{Fault::kIllegalAddress};
-  for (const Operand& to : op.outputs) to.set(path.frame->registers(), lane, 0);
 }
 
 }  // namespace cudalab::emu

@@ -195,6 +195,9 @@ class Decoder {
     if (name == "ld" || name == "ldu") {
       op().kind = OpKind::kLoad;
       op().polls = form.is_volatile;
+      form.loads_shared_word = form.shared_space && form.base == MemoryForm::Base::kRegister &&
+                               form.address.bytes == 4 && bits == 32 && op().outputs.size() == 1 &&
+                               op().outputs[0].bytes == 4;
       return;
     }
     const std::size_t first = returns ? 2 : 1;

@@ -1,23 +1,18 @@
 #include <algorithm>
 
-#include "common/emulator/checks/checkers.h"
 #include "common/emulator/machine/execution.h"
 #include "common/emulator/unsupported.h"
 
 namespace cudalab::emu {
 namespace {
 
-class EmulatedDevice : public Device, private Context {
+class EmulatedDevice : public Device {
  public:
   // Offsets into a region are 32 bits long.
   static constexpr std::uint64_t kLargestAllocation = 0xFFFF'0000;
 
   EmulatedDevice(const DeviceOptions& options, FindingSink& findings)
-      : machine_(findings, options) {
-    if (!options.checks) return;
-    machine_.listeners.push_back(make_race_checker(*this));
-    machine_.listeners.push_back(make_undefined_value_checker(*this));
-  }
+      : machine_(options, findings, sites_) {}
 
   std::uint64_t allocate(std::uint64_t bytes, const Place& origin) override {
     if (bytes > kLargestAllocation) return 0;
@@ -94,26 +89,10 @@ class EmulatedDevice : public Device, private Context {
 
   LaunchResult launch(const Launch& launch) override {
     Program& program = *programs_.at(launch.module);
-    Execution execution(machine_, program, program.function_named(launch.kernel), launch);
-    running_ = &execution;
-    LaunchResult result = execution.run();
-    running_ = nullptr;
-    return result;
+    return Execution(machine_, program, program.function_named(launch.kernel), launch).run();
   }
 
  private:
-  void report(const Finding& finding) override { machine_.findings.report(finding); }
-  Place place_of(Site site) const override { return machine_.sites.place_of(site); }
-  std::string name_thread(std::uint64_t block, int thread) const override {
-    return running_ != nullptr ? running_->name_thread(block, thread) : "a thread";
-  }
-  std::string name_byte(const Region& region, std::uint64_t offset) const override {
-    return emu::name_byte(region.info, static_cast<std::int64_t>(offset));
-  }
-  void trace(int warp, bool on) override {
-    if (running_ != nullptr) running_->trace(warp, on);
-  }
-
   std::byte* bytes_at(std::uint64_t address) const {
     const Region& region = *machine_.memory.holding(address);
     return region.bytes + (address - region.info.base);
@@ -129,9 +108,9 @@ class EmulatedDevice : public Device, private Context {
     machine_.announce(&Listener::transfer, transfer);
   }
 
+  Sites sites_;
   Machine machine_;
   std::vector<std::unique_ptr<Program>> programs_;
-  Execution* running_ = nullptr;
 };
 
 }  // namespace

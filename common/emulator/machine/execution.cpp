@@ -13,14 +13,19 @@ std::string name_index(std::uint64_t index, Dim3 shape) {
 
 }  // namespace
 
-Execution::Execution(Machine& machine, Program& program, int kernel, const Launch& launch)
+Execution::Execution(Machine& machine, Program& program, int kernel, const Launch& launch,
+                     Journal* journal)
     : machine_(machine),
       program_(program),
+      journal_(journal),
+      global_(journal != nullptr ? journal->real.memory : machine.memory),
+      kernel_index_(kernel),
       kernel_(program.routine(kernel)),
       launch_(launch),
       local_bytes_(program.needs(kernel).local_bytes),
       warps_((launch.block.count() + kLanes - 1) / kLanes) {
   using Kind = AllocationInfo::Kind;
+  machine.running = this;
   const LocalSpan last = kernel_.parameters.empty() ? LocalSpan{} : kernel_.parameters.back();
   parameters_ = machine.memory.create(
       {Kind::kParameters, kParameterWindow, last.offset + last.bytes, "", {}}, true);
@@ -47,7 +52,9 @@ Execution::Execution(Machine& machine, Program& program, int kernel, const Launc
 LaunchResult Execution::run() {
   machine_.announce(&Listener::launch_started, launch_);
   try {
-    for (block_ = 0; block_ < launch_.grid.count(); ++block_) run_block();
+    run_block();  // The first shows how much work a block is.
+    ++block_;
+    for (block_ = run_ahead(); block_ < launch_.grid.count(); ++block_) run_block();
   } catch (const Stop& stop) {
     result_.fault = stop.fault;
     machine_.announce(&Listener::block_ended);

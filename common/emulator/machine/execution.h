@@ -1,5 +1,5 @@
 /// @file
-/// Runs one launch. Its parts are in scheduling.cpp, accesses.cpp, meetings.cpp and calls.cpp.
+/// Runs one launch. Each group of its methods has a file of its own.
 #pragma once
 
 #include <set>
@@ -7,31 +7,18 @@
 #include <vector>
 
 #include "common/emulator/machine/hang_watch.h"
+#include "common/emulator/machine/journal.h"
 
 namespace cudalab::emu {
 
-/// What outlasts a launch.
-struct Machine {
-  Machine(FindingSink& sink, const DeviceOptions& options)
-      : findings(sink), heartbeat(options.heartbeat), memory(listeners, options.memory_limit) {}
-
-  template <class... Parameters, class... Arguments>
-  void announce(void (Listener::*event)(Parameters...), const Arguments&... arguments) const {
-    for (const auto& listener : listeners) ((*listener).*event)(arguments...);
-  }
-
-  FindingSink& findings;
-  std::function<void()> heartbeat;
-  Listeners listeners;
-  Memory memory;
-  Sites sites;
-  std::set<std::pair<FindingKind, Site>> reported;
-  std::uint64_t clock = 0;
-};
-
 class Execution {
  public:
-  Execution(Machine& machine, Program& program, int kernel, const Launch& launch);
+  /// With a `journal`, it runs blocks ahead of their turn, and leaves global memory as it is.
+  Execution(Machine& machine, Program& program, int kernel, const Launch& launch,
+            Journal* journal = nullptr);
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  ~Execution() { machine_.running = nullptr; }
 
   LaunchResult run();
 
@@ -66,15 +53,24 @@ class Execution {
   void transfer_control(Warp& warp, const Path& path);
   void report_hang();
 
+  // run_ahead.cpp
+  /// Runs blocks from `block_` on, and returns the first that it left undone.
+  std::uint64_t run_ahead();
+  void enter_journal(Journal& journal);
+
   // accesses.cpp
   void access(Warp& warp, const Path& path, Mask active);
+  bool load_shared_words(Warp& warp, const Path& path);
   template <class Address>
   void access_at(Warp& warp, const Path& path, Mask active, std::uint64_t window);
   void perform(Warp& warp, const Path& path, Mask lanes, const Region& region,
                const PerLane<std::uint32_t>& offsets);
-  void note_host_span(const Region& region, const Access& access);
+  void announce_access(const Access& access);
+  void store(const Access& access);
   Target target_of(Warp& warp, const Frame& frame, std::uint64_t address);
   Region* shared_array(std::size_t number);
+
+  // bad_accesses.cpp
   void refuse_access(Warp& warp, const Path& path, int lane, std::uint64_t address);
 
   // meetings.cpp
@@ -110,6 +106,9 @@ class Execution {
 
   Machine& machine_;
   Program& program_;
+  Journal* journal_;
+  const Memory& global_;
+  int kernel_index_;
   const Routine& kernel_;
   const Launch& launch_;
   std::uint32_t local_bytes_;  ///< For each thread.

@@ -114,6 +114,9 @@ class Listener {
   virtual void block_ended() {}
   virtual void launch_ended() {}
 
+  /// Whether the listener needs to see what becomes of the values of this load. It is called
+  /// from other threads, and must change nothing.
+  virtual bool must_follow(const Access& /*load*/) const { return false; }
   /// Before memory changes. Local memory is announced too; parameters of calls live there.
   virtual void access(const Access& /*access*/) {}
   /// A call copies `bytes` at offset `from` of each lane's local memory to offset `to`. A lane's

@@ -40,10 +40,6 @@ std::string name_of(const AllocationInfo& info) {
 
 }  // namespace
 
-bool is_host_memory(const AllocationInfo& info) {
-  return info.kind == Kind::kManaged || info.kind == Kind::kPinned;
-}
-
 std::string name_byte(const AllocationInfo& info, std::int64_t offset) {
   return fmt::format("byte {} of {} ({} bytes)", offset, name_of(info), info.size);
 }

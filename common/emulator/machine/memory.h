@@ -66,7 +66,15 @@ class Memory {
   std::map<std::uint64_t, OwnedRegion> live_;
 };
 
-bool is_host_memory(const AllocationInfo& info);
+inline bool is_host_memory(const AllocationInfo& info) {
+  return info.kind == AllocationInfo::Kind::kManaged || info.kind == AllocationInfo::Kind::kPinned;
+}
+
+/// Whether it outlasts a launch.
+inline bool is_global(const AllocationInfo& info) {
+  return info.kind == AllocationInfo::Kind::kDevice ||
+         info.kind == AllocationInfo::Kind::kVariable || is_host_memory(info);
+}
 
 /// As in "byte 12 of the shared array `tile` (256 bytes)". `offset` may lie outside.
 std::string name_byte(const AllocationInfo& info, std::int64_t offset);

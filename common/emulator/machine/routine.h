@@ -57,7 +57,8 @@ struct MemoryForm {
   enum class Base : std::uint8_t { kRegister, kNone, kFrame };
 
   Base base = Base::kNone;
-  bool shared_space = false;  ///< The address is one of shared memory's own.
+  bool shared_space = false;       ///< The address is one of shared memory's own.
+  bool loads_shared_word = false;  ///< One 32-bit word, from a 32-bit address in a register.
   bool is_volatile = false;
   bool releases = false;
   bool accumulates = false;
@@ -75,6 +76,12 @@ struct LocalSpan {
 };
 
 struct Op {
+  /// The length of a load's or a store's vector.
+  std::uint32_t elements() const {
+    if (kind == OpKind::kAtomic) return 1;
+    return static_cast<std::uint32_t>(kind == OpKind::kLoad ? outputs.size() : inputs.size());
+  }
+
   OpKind kind = OpKind::kNothing;
   bool guarded = false;
   bool is_join = false;  ///< Lanes that parted may meet here.

@@ -88,9 +88,9 @@ void Execution::run_block() {
     for (Warp& warp : warps_) can_go_on |= take_turn(warp);
     if (!can_go_on) release_barrier();
     if (hang_watch_.is_stuck(warps_, result_.instructions)) report_hang();
-    if (machine_.heartbeat && result_.instructions >= next_heartbeat_) {
+    if (machine_.options.heartbeat && result_.instructions >= next_heartbeat_) {
       next_heartbeat_ = result_.instructions + kInstructionsPerHeartbeat;
-      machine_.heartbeat();
+      machine_.options.heartbeat();
     }
   }
   machine_.announce(&Listener::block_ended);

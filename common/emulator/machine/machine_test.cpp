@@ -1,0 +1,177 @@
+#include <cstring>
+
+#include "common/emulator/device.h"
+#include "common/emulator/machine/collectives.h"
+#include "common/emulator/machine/device_printf.h"
+#include "common/emulator/unsupported.h"
+#include "common/harness/catch.h"
+
+using namespace cudalab::emu;
+using cudalab::says;
+using Fault = LaunchResult::Fault;
+
+namespace {
+
+// Runs `body` as a kernel over two arrays of words. It finds its thread's number in the block in
+// %r0, its number in the grid in %r1, and the addresses of that word of each array in %in and %out.
+struct Rig : FindingSink {
+  explicit Rig(unsigned cores = 1) : device(make_device({.cores = cores}, *this)) {}
+
+  void report(const Finding& finding) override { findings.push_back(finding); }
+
+  LaunchResult run(const std::string& body, std::uint32_t threads, std::uint32_t blocks = 1) {
+    const int module = device->load(R"(.version 8.0
+      .target sm_80
+      .address_size 64
+      .visible .entry k(.param .u64 a, .param .u64 b) {
+        .reg .b32 %r<9>; .reg .b64 %in, %out, %at; .reg .pred %p<3>;
+        .shared .align 4 .b8 tile[256];
+        mov.u32 %r0, %tid.x; mov.u32 %r1, %ctaid.x; mov.u32 %r2, %ntid.x;
+        mad.lo.u32 %r1, %r1, %r2, %r0; mul.wide.u32 %at, %r1, 4;
+        ld.param.u64 %in, [a]; add.u64 %in, %in, %at;
+        ld.param.u64 %out, [b]; add.u64 %out, %out, %at;
+      )" + body + "}",
+                                    {});
+    words.resize(std::size_t{threads} * blocks);
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] = i;
+    const auto bytes = std::as_writable_bytes(std::span(words));
+    Launch launch{module, "k", {blocks}, {threads}, 0, {}, {}};
+    std::uint64_t array = 0;
+    for (int i = 0; i < 2; ++i) {
+      array = device->allocate(bytes.size(), {});
+      device->write(array, bytes, {++operations, {}, {}});
+      std::memcpy(launch.arguments.emplace_back(sizeof array).data(), &array, sizeof array);
+    }
+    launch.ordering.id = ++operations;
+    LaunchResult result = device->launch(launch);
+    device->read(bytes, array, {++operations, {}, {}});
+    return result;
+  }
+
+  std::vector<std::string> messages() const {
+    std::vector<std::string> all;
+    all.reserve(findings.size());
+    for (const Finding& finding : findings) all.push_back(finding.message);
+    return all;
+  }
+
+  std::vector<Finding> findings;
+  std::unique_ptr<Device> device;
+  std::vector<std::uint32_t> words;
+  std::uint64_t operations = 0;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Rig, "lanes meet again after a loop, and after a block placed past the end") {
+  run(R"(mov.u32 %r2, %r0;
+      again: setp.eq.u32 %p0, %r2, 5; @%p0 bra cold;
+      back: setp.gt.u32 %p1, %r2, 0; sub.u32 %r2, %r2, 1; @%p1 bra again;
+      activemask.b32 %r3; st.global.u32 [%out], %r3; ret;
+      cold: bra back;)",
+      32);
+  CHECK(words == std::vector<std::uint32_t>(32, kAllLanes));
+}
+
+TEST_CASE_METHOD(Rig, "a loop that cannot end is a hang, though a counter in it changes") {
+  const LaunchResult result = run(R"(mov.u32 %r2, 64; mov.u32 %r3, 0;
+      again: shr.u32 %r2, %r2, 1; add.u32 %r3, %r3, 1; st.global.u32 [%out], %r3;
+      setp.ge.s32 %p0, %r2, 0; @%p0 bra again;)",
+                                  32);
+  CHECK(result.fault == Fault::kHang);
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].kind == FindingKind::kHang);
+}
+
+TEST_CASE_METHOD(Rig, "a long loop is no hang, even with its counter kept in memory") {
+  const LaunchResult result = run(R"(
+      again: ld.global.u32 %r2, [%out]; add.u32 %r2, %r2, 1; st.global.u32 [%out], %r2;
+      setp.lt.u32 %p0, %r2, 1500000; mov.u32 %r2, 0; @%p0 bra again;)",
+                                  1);
+  CHECK(result.fault == Fault::kNone);
+  CHECK(words[0] == 1500000);
+}
+
+TEST_CASE("returning before a barrier is fine, and going round one is not") {
+  const auto kinds = [](const std::string& skip_to) {
+    Rig rig;
+    rig.run("setp.ge.u32 %p0, %r0, 40; @%p0 bra " + skip_to +
+                "; bar.sync 0; after: st.global.u32 [%out], %r0; end: ret;",
+            64);
+    return rig.messages();
+  };
+  CHECK(kinds("end").empty());
+  CHECK(kinds("after") ==
+        std::vector<std::string>{"thread 0 of block 0 waits at this barrier, but "
+                                 "thread 40 of block 0 went round it and ended."});
+}
+
+TEST_CASE_METHOD(Rig, "a near miss is named and survived, and a wild one ends the launch") {
+  CHECK(run("ld.global.u32 %r2, [%in+4]; st.global.u32 [%out], %r2;", 3).fault == Fault::kNone);
+  CHECK(words == std::vector<std::uint32_t>{1, 2, 0});
+  CHECK(messages() == std::vector<std::string>{"thread 2 of block 0 reads 4 bytes at byte 12 of a "
+                                               "device allocation (12 bytes)."});
+  CHECK(run("st.global.u32 [%out+8000000], %r0;", 1).fault == Fault::kIllegalAddress);
+  CHECK(run("st.global.u32 [%out+2], %r0;", 3).fault == Fault::kMisaligned);
+}
+
+TEST_CASE_METHOD(Rig, "an unknown instruction is refused by name, but only if it is reached") {
+  const std::string body =
+      "setp.lt.u32 %p0, %r0, 1; @%p0 ret; vabsdiff4.u32.u32.u32 %r2, %r0, %r0, %r0;";
+  CHECK(run(body, 1).fault == Fault::kNone);
+  CHECK_THROWS_WITH(run(body, 2), says("vabsdiff4"));
+}
+
+TEST_CASE_METHOD(Rig, "memory past the limit is refused, and is there again once freed") {
+  const std::uint64_t all = device->allocate(device->memory_limit(), {});
+  CHECK(all != 0);
+  CHECK(device->allocate(1, {}) == 0);
+  device->release(all);
+  CHECK(device->allocate(1, {}) > all);
+}
+
+TEST_CASE("more cores change neither results nor findings") {
+  const std::string reverse_through_shared = R"(ld.global.u32 %r2, [%in];
+      mov.u32 %r3, tile; mad.lo.u32 %r4, %r0, 4, %r3; st.shared.u32 [%r4], %r2; bar.sync 0;
+      xor.b32 %r4, %r4, 252; ld.shared.u32 %r2, [%r4];)";
+  const std::string late = "setp.eq.u32 %p0, %r1, 300000; @%p0 ";
+  const std::string ending = GENERATE_COPY(
+      std::string("st.global.u32 [%out], %r2;"),
+      "st.global.u32 [%out], %r2;" + late + "st.global.u32 [%out+-4000], %r0;",  // A global race.
+      "st.global.u32 [%out], %r2;" + late + "st.shared.u32 [%r3+8], %r0;",       // A shared one.
+      late + "ld.global.u32 %r2, [%out+-256]; st.global.u32 [%out], %r2;",
+      late + "atom.global.add.u32 %r2, [%out], 1; st.global.u32 [%out], %r2;");
+  Rig one(1);
+  Rig four(4);
+  const LaunchResult alone = one.run(reverse_through_shared + ending, 64, 6000);
+  const LaunchResult together = four.run(reverse_through_shared + ending, 64, 6000);
+  CHECK(one.words[65] == 126);
+  CHECK((one.words == four.words));
+  CHECK(one.messages() == four.messages());
+  CHECK(alone.instructions == together.instructions);
+}
+
+TEST_CASE("a shuffle stays inside its segment") {
+  constexpr std::uint32_t kWidth8 = 24U << 8U;
+  CHECK(shuffle_source(Combine::kShuffleDown, 13, 2, kWidth8 | 31U).lane == 15);
+  CHECK_FALSE(shuffle_source(Combine::kShuffleDown, 14, 2, kWidth8 | 31U).in_range);
+  CHECK_FALSE(shuffle_source(Combine::kShuffleUp, 9, 2, kWidth8).in_range);
+  CHECK(shuffle_source(Combine::kShuffleIndex, 20, 9, kWidth8 | 31U).lane == 17);
+}
+
+TEST_CASE("a kernel's printf takes each value at its own alignment") {
+  const struct {
+    int small = -7;
+    double real = 2.5;
+    int width = 3;
+    char letter[4] = {'x'};
+    long long large = 1LL << 40;
+    char format[32] = "%d %.2f [%*c] %llx%% %q";
+  } memory;
+  const Peek peek = [&](std::uint64_t address, int bytes) {
+    std::uint64_t value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(&memory) + address, bytes);
+    return value;
+  };
+  CHECK(device_printf(peek, 32, 0).text == "-7 2.50 [  x] 10000000000% %q");
+}

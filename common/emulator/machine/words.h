@@ -1,0 +1,16 @@
+/// @file
+/// The two loops of the commonest access, a whole warp's load of 32-bit words, in vector
+/// instructions.
+#pragma once
+
+#include "common/emulator/machine/lanes.h"
+
+namespace cudalab::emu {
+
+/// Sets each offset to its base plus `shift`. False unless all are multiples of 4 from 0 to `last`.
+bool word_offsets(const std::uint32_t* bases, std::uint32_t shift, std::uint32_t last,
+                  std::uint32_t* offsets);
+
+void load_words(std::uint32_t* to, const std::byte* memory, const std::uint32_t* offsets);
+
+}  // namespace cudalab::emu
