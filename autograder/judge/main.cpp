@@ -1,6 +1,5 @@
 // A lab's judge: its Catch2 checks and its demo, linked with this. It never loads an answer's code.
 // `cudalab` runs it with an Order. Run by hand or by ctest, it is an ordinary Catch2 program.
-#include <algorithm>
 #include <array>
 
 #include "autograder/judge/bencher.h"
@@ -19,17 +18,6 @@ Examiner* current_examiner = nullptr;
 
 // ctest shows a test that ends with this status as skipped.
 constexpr int kExitSkipped = 77;
-
-// As much of an image as the emulator gets through in a moment. Its sides fit no tile.
-Matrix middle_of(const Matrix& image) {
-  Matrix middle(std::min(image.rows, 381), std::min(image.cols, 419));
-  const int top = (image.rows - middle.rows) / 2;
-  const int left = (image.cols - middle.cols) / 2;
-  for (int row = 0; row < middle.rows; ++row) {
-    for (int col = 0; col < middle.cols; ++col) middle(row, col) = image(top + row, left + col);
-  }
-  return middle;
-}
 
 template <class Judge>
 int run_cases_with(Judge& judge, int argc, char** argv) {
@@ -89,8 +77,7 @@ float random_float(float low, float high) {
 }
 
 Matrix course_image(const std::string& name) {
-  const Matrix image = read_png(current_setting->course.data_file(name));
-  return current_setting->emulated ? middle_of(image) : image;
+  return read_png(current_setting->course.data_file(name));
 }
 
 }  // namespace cudalab

@@ -36,7 +36,7 @@ class Examiner {
 Examiner& examiner();
 /// A number from `low` up to `high` that follows from the run's seed.
 float random_float(float low, float high);
-/// An image from common/data. On the emulator, only the middle of a large one.
+/// An image from common/data.
 Matrix course_image(const std::string& name);
 
 }  // namespace cudalab
