@@ -120,7 +120,8 @@ TEST_CASE_METHOD(Workspace, "no process outlives a check, even one that is kille
 }
 
 TEST_CASE_METHOD(Workspace, "a check on a GPU that is missing is neither passed nor failed") {
-  const Reply reply = cudalab({"check", "coalescing", "--solution", "--backend", "gpu", "--json", "-"});
+  const Reply reply =
+      cudalab({"check", "coalescing", "--solution", "--backend", "gpu", "--json", "-"});
   CHECK(reply.status == 2);
   CHECK(reply.json()["verdict"] == "inconclusive");
   CHECK_THAT(reply.err, says("needs an NVIDIA GPU"));
