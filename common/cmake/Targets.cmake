@@ -37,6 +37,7 @@ endfunction()
 function(cudalab_add_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE cudalab_test_main)
+  target_compile_options(${name} PRIVATE -O0)  # Assertions are slow to optimise, and quick to run.
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 900)
 endfunction()

@@ -131,7 +131,7 @@ class FakeMachine final : public Context {
         std::memset(&stored[lane * touch.bytes], value, touch.bytes);
       }
     }
-    checker->access({kind, touch.is_volatile, touch.accumulates, touch.is_float, touch.site,
+    checker->access({kind, touch.is_volatile, touch.accumulates, false, touch.is_float, touch.site,
                      touch.thread / kLanes, lanes, &region, offsets.data(), touch.bytes, 1,
                      stores ? stored.data() : nullptr, std::span(&touch.reg, 1)});
     for_each_lane(stores ? lanes : 0, [&](int lane) {

@@ -169,7 +169,11 @@ class UndefinedValueChecker final : public Listener {
     for_each_lane(access.lanes, [&](int lane) {
       const std::uint32_t offset = access.offsets[lane];
       if (shadow.defined.get(offset, bytes) == 0) {
-        report(taint_at(access, shadow, lane, offset), access.site, "is updated by an atomic");
+        const Taint taint = taint_at(access, shadow, lane, offset);
+        if (!access.replaces) report(taint, access.site, "is updated by an atomic");
+        for (const std::uint32_t reg : access.registers) {
+          if (access.replaces) warps_[access.warp].taint(reg, lane, taint);
+        }
       }
       shadow.defined.set(offset, bytes, DefinedBytes::ones(bytes));
     });
@@ -193,12 +197,25 @@ class UndefinedValueChecker final : public Listener {
     }
   }
 
+  /// Neighbouring lanes that store neighbouring values leave no room for padding. Even so, an
+  /// array in global memory may be copied when only part of it is in use.
+  bool is_array_copy(const Access& store, const Taint& taint) const {
+    const int lane = std::countr_zero(store.lanes & store.lanes >> 1U);
+    if (store.elements != 1 || lane == kLanes ||
+        store.offsets[lane + 1] - store.offsets[lane] != store.element_bytes) {
+      return false;
+    }
+    if (taint.region == nullptr) return true;
+    const Shadow& source = *shadows_[taint.region->index];
+    return source.per_block || !source.ever_written;
+  }
+
   void store_taint(const Access& access, Shadow* shadow, std::uint32_t offset, const Taint& taint) {
     if (shadow != nullptr && shadow->per_block) {
       for (std::uint32_t byte = 0; byte < access.element_bytes; ++byte) {
         shadow->taints[offset + byte] = taint;
       }
-    } else if (taint.computed || access.is_float) {
+    } else if (taint.computed || access.is_float || is_array_copy(access, taint)) {
       // The bytes stay defined, so that one fault makes one report.
       return report(taint, access.site, "reaches global memory");
     }

@@ -217,6 +217,7 @@ void Execution::perform(Warp& warp, const Path& path, Mask lanes, const Region& 
   const Access access{stores ? Access::Kind::kStore : reading,
                       form.is_volatile,
                       form.accumulates,
+                      form.replaces,
                       form.is_float,
                       site_of(path),
                       warp.index,
@@ -271,7 +272,8 @@ void Execution::store(const Access& access) {
 void Execution::announce_access(const Access& access) {
   machine_.announce(&Listener::access, access);
   const Region& region = *access.region;
-  if (!is_host_memory(region.info)) return;
+  // Volatile and system-wide accesses are how a kernel means to talk to the host.
+  if (!is_host_memory(region.info) || access.is_volatile) return;
   const bool written = access.kind != Access::Kind::kLoad;
   HostSpan& span =
       host_spans_.try_emplace({&region, written}, HostSpan{~0ULL, 0, written}).first->second;

@@ -181,7 +181,7 @@ class Decoder {
     form.shared_space = instruction.has("shared") || instruction.has("shared::cta");
     form.releases = instruction.has("release") || instruction.has("acq_rel");
     form.is_volatile = form.releases || instruction.has("volatile") || instruction.has("relaxed") ||
-                       instruction.has("acquire");
+                       instruction.has("acquire") || instruction.has("sys");
     form.is_float = type_letter == 'f';
     op().is_signed = type_letter == 's';
 
@@ -211,7 +211,8 @@ class Decoder {
     if (instruction.has("v2") || instruction.has("v4")) throw Unsupported("atomics on vectors");
     form.update = {isa::decode_atomic(instruction, false), isa::decode_atomic(instruction, true)};
     form.accumulates = instruction.has("add") || instruction.has("inc") || instruction.has("dec");
-    op().polls = instruction.has("cas") || instruction.has("exch");
+    form.replaces = instruction.has("exch");
+    op().polls = form.replaces || instruction.has("cas");
   }
 
   void collective(const Instruction& instruction) {

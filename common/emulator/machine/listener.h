@@ -39,6 +39,7 @@ struct Access {
   Kind kind = Kind::kLoad;
   bool is_volatile = false;  ///< Or .relaxed, .acquire or .release.
   bool accumulates = false;  ///< An atomic add, inc or dec.
+  bool replaces = false;     ///< An atomic exchange, whose result does not depend on memory.
   bool is_float = false;
   Site site = 0;
   int warp = 0;  ///< A thread's number in its block is 32 * warp + lane.

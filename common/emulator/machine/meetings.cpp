@@ -122,8 +122,14 @@ bool Execution::went_past(std::uint32_t last_deed, const Path& waiting) {
   const std::uint32_t meeting = waiting.kernel_pc();
   const auto [entry, is_new] = went_past_.try_emplace({last_deed, meeting});
   if (is_new) {
-    entry->second =
-        reaches(kernel_.ops, meeting, last_deed) && !reaches(kernel_.ops, last_deed, meeting);
+    // Only -G tells a skipped last statement from a `return`, which gets a branch of its own there.
+    const Op& deed = kernel_.ops[last_deed];
+    const bool skipped_to_the_end = program_.syntax().is_debug && deed.kind == OpKind::kBranch &&
+                                    deed.guarded &&
+                                    kernel_.ops[deed.targets[0]].kind == OpKind::kReturn;
+    entry->second = reaches(kernel_.ops, last_deed, meeting)
+                        ? skipped_to_the_end
+                        : reaches(kernel_.ops, meeting, last_deed);
   }
   return entry->second;
 }

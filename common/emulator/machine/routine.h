@@ -62,6 +62,7 @@ struct MemoryForm {
   bool is_volatile = false;
   bool releases = false;
   bool accumulates = false;
+  bool replaces = false;
   bool is_float = false;
   std::uint8_t element_bytes = 0;
   Operand address;

@@ -51,7 +51,7 @@ class ModuleParser {
       parse_constant(lexer_);
     } else if (lexer_.accept(".target")) {
       do {
-        lexer_.word();
+        module_.is_debug |= lexer_.word() == "debug";
       } while (lexer_.accept(","));
     } else if (lexer_.accept(".address_size")) {
       lexer_.expect("64");

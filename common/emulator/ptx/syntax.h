@@ -99,6 +99,7 @@ struct Function {
 };
 
 struct Module {
+  bool is_debug = false;  ///< Compiled with -G.
   std::vector<Variable> variables;
   std::vector<Function> functions;  ///< One for each name, however often it was declared.
   std::vector<Location> locations;
