@@ -97,7 +97,7 @@ Region* Execution::shared_array(std::size_t number) {
   info.base += kSharedWindow;
   if (number == Program::kDynamicShared) info.size = launch_.dynamic_shared_bytes;
   shared_.resize(std::max(shared_.size(), number + 1));
-  return (shared_[number] = machine_.memory.create(info, false)).get();
+  return (shared_[number] = machine_.memory.create(info, number == Program::kReservedShared)).get();
 }
 
 Execution::Target Execution::target_of(Warp& warp, const Frame& frame, std::uint64_t address) {

@@ -106,6 +106,9 @@ Operand Operands::special(const std::string& name, int bits) {
       {"%envreg1", {P::kLiteral, 0}},
       {"%envreg2", {P::kLiteral, 0}},
       {"%dynamic_smem_size", {P::kDynamicSharedBytes, 0}}};
+  if (name == "%reserved_smem_offset_1") {
+    return literal(program_.shared_arrays()[Program::kReservedShared].base, bits);
+  }
   const std::size_t dot = name.find('.');
   const auto found = kSpecials.find(name.substr(0, dot));
   const std::size_t axis = dot == std::string::npos ? 0 : std::string("xyz").find(name.back());

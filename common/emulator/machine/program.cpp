@@ -49,6 +49,11 @@ Program::Program(const std::string& ptx, Memory& memory,
                  const std::vector<std::pair<std::string, void*>>& managed)
     : syntax_(ptx::parse(ptx)), routines_(syntax_.functions.size()) {
   shared_arrays_.push_back({AllocationInfo::Kind::kShared, kSharedSpacing, 0, "", {}});
+  shared_arrays_.push_back({AllocationInfo::Kind::kShared,
+                            std::uint64_t{2} * kSharedSpacing,
+                            1024,
+                            "reserved by CUDA",
+                            {}});
   for (std::size_t i = 0; i < syntax_.functions.size(); ++i) {
     functions_[syntax_.functions[i].name] = static_cast<int>(i);
     addresses_[syntax_.functions[i].name] = kCodeWindow + i * kFunctionSpacing;

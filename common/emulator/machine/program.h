@@ -23,6 +23,8 @@ class Program {
  public:
   /// Shared array 0 is dynamic shared memory, under all its names.
   static constexpr int kDynamicShared = 0;
+  /// The kilobyte that CUDA keeps in each block, and zeroes. Tiles wider than a warp meet there.
+  static constexpr int kReservedShared = 1;
 
   Program(const std::string& ptx, Memory& memory,
           const std::vector<std::pair<std::string, void*>>& managed);

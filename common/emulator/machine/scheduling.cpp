@@ -81,6 +81,10 @@ void Execution::run_block() {
     warp.traced = false;
     warp.paths = {{&enter(warp, kernel_, nullptr), 0, warp.live}};
   }
+  if (shared_.size() > Program::kReservedShared && shared_[Program::kReservedShared]) {
+    const Region& reserved = *shared_[Program::kReservedShared];
+    std::fill_n(reserved.bytes, reserved.info.size, std::byte{0});
+  }
   machine_.announce(&Listener::block_started, block_);
 
   while (std::ranges::any_of(warps_, &Warp::live)) {
