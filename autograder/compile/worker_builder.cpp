@@ -204,6 +204,7 @@ BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
   }
   const Product linked = link_with(object);
   if (!linked.file) {
+    trusted(tools_, {}, {});  // Throws if nothing links here, which is no fault of the answer.
     built.log += linked.log;
     // A library such as cuBLAS is refused on a GPU too.
     const Words missing = missing_cuda_functions(linked.log);

@@ -145,6 +145,9 @@ Lab Lab::load(const fs::path& folder, const fs::path& solutions) {
   const fs::path manifest = folder / "lab.yaml";
   try {
     read_manifest(YAML::Load(read_text(manifest)), lab);
+  } catch (const YAML::ParserException& error) {
+    throw Error("{}, line {}: {}. It must be plain YAML, indented with ordinary spaces.",
+                display_path(manifest), error.mark.line + 1, error.msg);
   } catch (const YAML::Exception& error) {
     throw Error("{}, line {}: {}.", display_path(manifest), std::max(error.mark.line + 1, 1),
                 error.msg);

@@ -17,7 +17,7 @@ set_up() {
 }
 
 configure() {
-  say "Building the grader. The first time takes a minute or two."
+  say "Building the grader. The first time takes a few minutes."
   rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
   if ! (cd "$root" && CUDACXX=$(usable_nvcc) cmake --preset "$preset") >"$build/log" 2>&1; then
     cat "$build/log" >&2

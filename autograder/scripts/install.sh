@@ -78,6 +78,10 @@ install_cuda_with_conda() {
   local manager
   for manager in micromamba mamba conda; do
     have "$manager" || continue
+    if [[ $cuda_prefix == *' '* ]]; then
+      say "conda's compilers do not work in $cuda_prefix. Set XDG_DATA_HOME to a path with no space."
+      return 1
+    fi
     say "Installing with $manager, into $cuda_prefix (about 2 GB): ${packages[*]}"
     agree "Go on?" yes &&
       "$manager" create -y -q -p "$cuda_prefix" --override-channels -c conda-forge \

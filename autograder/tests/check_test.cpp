@@ -134,6 +134,13 @@ TEST_CASE_METHOD(Workspace, "a check on a GPU that is missing is neither passed 
   CHECK_THAT(first_failure(broken), says("(2): error: identifier \"oops\" is undefined"));
 }
 
+TEST_CASE_METHOD(Workspace, "a worker that cannot be linked is not the student's fault") {
+  write_file(root / "common/worker/no_device.cpp", "");
+  const Reply reply = cudalab({"check", "1", "--json", "-"});
+  CHECK(reply.status == 2);
+  CHECK(first_failure(reply) == "none");
+}
+
 TEST_CASE_METHOD(Workspace, "a fault in the course's own code is not the student's") {
   fs::remove(root / "common/data/retina_green.png");
   const Reply reply = cudalab({"check", "1", "--json", "-"});

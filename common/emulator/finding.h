@@ -35,7 +35,8 @@ struct SourceLine {
 /// in the user's own files.
 struct Place {
   std::vector<SourceLine> lines;
-  /// For host code: return addresses, as offsets into the executable, still to be turned into lines.
+  /// For host code: return addresses, as offsets into the executable, still to be turned into
+  /// lines.
   std::vector<std::uint64_t> host_calls;
 
   bool operator==(const Place&) const = default;
@@ -49,7 +50,8 @@ struct Related {
 struct Finding {
   FindingKind kind = FindingKind::kOutOfBounds;
   Place place;
-  /// What happened, with block, thread, allocation and offset. It holds no file or line, and no fix.
+  /// What happened, with block, thread, allocation and offset. It holds no file or line, and no
+  /// fix.
   std::string message;
   std::vector<Related> related;
 };

@@ -26,7 +26,7 @@ class WordChecker {
   /// Keeps two readers with no order between them, as any writer differs from one of the two.
   void remember_read(std::uint64_t word, Record access) const {
     Record& first = shadow_.words[word].read;
-    if (first.time() < settled_) {
+    if (first.time() < settled_) {  // NOLINT(bugprone-branch-clone): the cheap test comes first.
       first = access;
     } else if (first.time() < order_.block_start()) {
       if (ordered(first, access)) first = access;

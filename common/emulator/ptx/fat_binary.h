@@ -5,7 +5,8 @@
 
 namespace cudalab::emu::ptx {
 
-/// The PTX inside what nvcc passes to __cudaRegisterFatBinary. Empty if the file has no device code.
+/// The PTX inside what nvcc passes to __cudaRegisterFatBinary. Empty if the file has no device
+/// code.
 /// @throws Unsupported if it holds only machine code, or is compressed.
 std::string extract_ptx(const void* wrapper);
 

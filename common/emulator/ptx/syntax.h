@@ -89,7 +89,7 @@ struct Variable {
 struct Function {
   std::string name;
   bool is_kernel = false;
-  bool has_body = false;  ///< False for one that is only declared, such as vprintf.
+  bool has_body = false;            ///< False for one that is only declared, such as vprintf.
   std::vector<Register> registers;  ///< Only those that the body uses, from every nested scope.
   std::vector<Variable> variables;  ///< Parameters, results, and those of every nested scope.
   std::vector<int> parameters;      ///< These index `variables`.
