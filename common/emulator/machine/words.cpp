@@ -1,71 +1,90 @@
 #include "common/emulator/machine/words.h"
 
-// The loader picks the version that suits the CPU.
 #ifdef __x86_64__
-#define CUDALAB_VECTOR_VERSIONS [[gnu::target_clones("avx2", "default")]]
-#else
-#define CUDALAB_VECTOR_VERSIONS
+#include <immintrin.h>
 #endif
 
 namespace cudalab::emu {
 namespace {
 
-constexpr int kGroup = 8;
-using Group [[gnu::vector_size(kGroup * sizeof(std::uint32_t))]] = std::uint32_t;
-using Halves [[gnu::vector_size(sizeof(Group))]] = std::uint64_t;
+// The top bit shows an offset before 0 or after the last, and the low two a misaligned one.
+constexpr std::uint32_t kFaultBits = 0x80000003;
 
-[[gnu::always_inline]] inline bool is_zero(const Group& group) {
-  const auto halves = reinterpret_cast<Halves>(group);
-  return (halves[0] | halves[1] | halves[2] | halves[3]) == 0;
+#ifdef __x86_64__
+constexpr int kGroup = 8;
+const bool kHasAvx2 = (__builtin_cpu_init(), __builtin_cpu_supports("avx2") != 0);
+
+[[gnu::target("avx2")]] __m256i group_at(const void* words) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(words));
 }
+
+[[gnu::target("avx2")]] __m256i repeated(const void* word) {
+  int value = 0;
+  std::memcpy(&value, word, sizeof value);
+  return _mm256_set1_epi32(value);
+}
+
+[[gnu::target("avx2")]] void put(std::uint32_t* words, __m256i group) {
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(words), group);
+}
+
+[[gnu::target("avx2")]] bool word_offsets_avx2(const std::uint32_t* bases, std::uint32_t shift,
+                                               std::uint32_t last, std::uint32_t* offsets) {
+  __m256i faults = _mm256_setzero_si256();
+  for (int lane = 0; lane < kLanes; lane += kGroup) {
+    const __m256i group = _mm256_add_epi32(group_at(bases + lane), _mm256_set1_epi32(shift));
+    faults |= group | _mm256_sub_epi32(_mm256_set1_epi32(last), group);
+    put(offsets + lane, group);
+  }
+  return _mm256_testz_si256(faults, _mm256_set1_epi32(kFaultBits)) != 0;
+}
+
+// Neighbouring lanes mostly read neighbouring words, or all the same one. False if these do
+// neither.
+[[gnu::target("avx2")]] bool load_regular_words(std::uint32_t* to, const std::byte* memory,
+                                                const std::uint32_t* offsets) {
+  const __m256i steps = _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28);
+  __m256i apart = _mm256_setzero_si256();
+  __m256i scattered = apart;
+  for (int lane = 0; lane < kLanes; lane += kGroup) {
+    const __m256i group = group_at(offsets + lane);
+    const __m256i spread =
+        _mm256_sub_epi32(group, _mm256_broadcastd_epi32(_mm256_castsi256_si128(group)));
+    apart |= spread;
+    scattered |= spread ^ steps;
+  }
+  const bool in_rows = _mm256_testz_si256(scattered, scattered) != 0;
+  if (!in_rows && _mm256_testz_si256(apart, apart) == 0) return false;
+  for (int lane = 0; lane < kLanes; lane += kGroup) {
+    const std::byte* first = memory + offsets[lane];
+    put(to + lane, in_rows ? group_at(first) : repeated(first));
+  }
+  return true;
+}
+#endif
 
 }  // namespace
 
-CUDALAB_VECTOR_VERSIONS bool word_offsets(const std::uint32_t* bases, std::uint32_t shift,
-                                          std::uint32_t last, std::uint32_t* offsets) {
-  // The top bit shows an offset before 0 or after `last`, and the low two a misaligned one.
-  constexpr std::uint32_t kFaultBits = 0x80000003;
-  Group faults{};
-  for (int lane = 0; lane < kLanes; lane += kGroup) {
-    Group group;
-    std::memcpy(&group, bases + lane, sizeof group);
-    group += shift;
-    faults |= group | (last - group);
-    std::memcpy(offsets + lane, &group, sizeof group);
+bool word_offsets(const std::uint32_t* bases, std::uint32_t shift, std::uint32_t last,
+                  std::uint32_t* offsets) {
+#ifdef __x86_64__
+  if (kHasAvx2) return word_offsets_avx2(bases, shift, last, offsets);
+#endif
+  std::uint32_t faults = 0;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    offsets[lane] = bases[lane] + shift;
+    faults |= offsets[lane] | (last - offsets[lane]);
   }
-  return is_zero(faults & kFaultBits);
+  return (faults & kFaultBits) == 0;
 }
 
-// Neighbouring lanes mostly read neighbouring words, or all the same one.
-CUDALAB_VECTOR_VERSIONS void load_words(std::uint32_t* to, const std::byte* memory,
-                                        const std::uint32_t* offsets) {
-  constexpr Group kSteps = {0, 4, 8, 12, 16, 20, 24, 28};
-  Group scattered{};
-  Group apart{};
-  for (int lane = 0; lane < kLanes; lane += kGroup) {
-    Group group;
-    std::memcpy(&group, offsets + lane, sizeof group);
-    group -= offsets[lane];
-    apart |= group;
-    scattered |= group ^ kSteps;
-  }
-  if (is_zero(scattered)) {
-    for (int lane = 0; lane < kLanes; lane += kGroup) {
-      std::memcpy(to + lane, memory + offsets[lane], sizeof(Group));
-    }
-  } else if (is_zero(apart)) {
-    for (int lane = 0; lane < kLanes; lane += kGroup) {
-      std::uint32_t word = 0;
-      std::memcpy(&word, memory + offsets[lane], sizeof word);
-      const Group copies = Group{} + word;
-      std::memcpy(to + lane, &copies, sizeof copies);
-    }
-  } else {
+void load_words(std::uint32_t* to, const std::byte* memory, const std::uint32_t* offsets) {
+#ifdef __x86_64__
+  if (kHasAvx2 && load_regular_words(to, memory, offsets)) return;
+#endif
 #pragma GCC unroll 32
-    for (int lane = 0; lane < kLanes; ++lane) {
-      std::memcpy(to + lane, memory + offsets[lane], sizeof *to);
-    }
-  }
+  for (int lane = 0; lane < kLanes; ++lane)
+    std::memcpy(to + lane, memory + offsets[lane], sizeof *to);
 }
 
 }  // namespace cudalab::emu
