@@ -201,6 +201,7 @@ Fault Grader::solve_emulated(const WorkerProgram& program, const Problem& proble
   safety_->note(problem, emulation);
   if (const Diagnosis* spoiler = emulation.spoiler()) {
     if (spoiler->kind == emu::FindingKind::kHang) hung_functions_.insert(problem.function);
+    station_->stop_worker();  // A device names each fault once, and the next check must see it too.
   } else if (!emulation.unsupported.empty()) {
     result_.unsupported = {emulation.unsupported};
     give_up(unsupported_message(emulation.unsupported));

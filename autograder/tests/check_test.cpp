@@ -2,7 +2,6 @@
 #include <fstream>
 #include <regex>
 
-#include "autograder/compile/toolchain.h"
 #include "autograder/tests/workspace.h"
 #include "common/harness/catch.h"
 
@@ -126,7 +125,7 @@ TEST_CASE_METHOD(Workspace, "a check on a GPU that is missing is neither passed 
   CHECK(reply.json()["verdict"] == "inconclusive");
   CHECK_THAT(reply.err, says("needs an NVIDIA GPU"));
 
-  if (!find_nvcc()) return;
+  if (skipped_for_lack_of_nvcc()) return;
   write_file(root / "-my $(file).txt",
              "\xEF\xBB\xBF// Saved on Windows.\r\n__global__ void f() { oops; }\r\n");
   const Reply broken = cudalab({"check", "5", "--file", "./-my $(file).txt", "--json", "-"});

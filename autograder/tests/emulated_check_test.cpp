@@ -1,6 +1,5 @@
 #include <csignal>
 
-#include "autograder/compile/toolchain.h"
 #include "autograder/tests/workspace.h"
 #include "common/harness/catch.h"
 
@@ -40,7 +39,7 @@ struct Emulated : Workspace {
 }  // namespace
 
 TEST_CASE_METHOD(Emulated, "the emulator finds an answer correct and safe, but never passes it") {
-  if (!find_nvcc()) return;
+  if (skipped_for_lack_of_nvcc()) return;
   const Reply reply = check_saxpy(saxpy_with(kRightKernel, kThroughManagedMemory));
   INFO(reply.err);
   CHECK(reply.status == 3);
@@ -52,7 +51,7 @@ TEST_CASE_METHOD(Emulated, "the emulator finds an answer correct and safe, but n
 }
 
 TEST_CASE_METHOD(Emulated, "a stray access fails its check, by line and by the array's name") {
-  if (!find_nvcc()) return;
+  if (skipped_for_lack_of_nvcc()) return;
   const Reply reply = check_saxpy(saxpy_with("y[i] = i < n ? y[i] + a * x[i] : 0;"));
   CHECK(reply.status == 1);
   CHECK(reply.json()["findings"][0]["kind"] == "out-of-bounds");
@@ -60,7 +59,7 @@ TEST_CASE_METHOD(Emulated, "a stray access fails its check, by line and by the a
 }
 
 TEST_CASE_METHOD(Emulated, "a race fails an answer that comes out right") {
-  if (!find_nvcc()) return;
+  if (skipped_for_lack_of_nvcc()) return;
   const std::string racy = "__shared__ int s[2]; s[i % 2] = i; if (s[n % 2] < 0) return;";
   const Reply reply = check_saxpy(saxpy_with(racy + kRightKernel, kThroughManagedMemory));
   INFO(reply.err);
@@ -70,7 +69,7 @@ TEST_CASE_METHOD(Emulated, "a race fails an answer that comes out right") {
 }
 
 TEST_CASE_METHOD(Emulated, "what the emulator lacks needs review") {
-  if (!find_nvcc()) return;
+  if (skipped_for_lack_of_nvcc()) return;
   const Reply reply = check_saxpy(saxpy_with(kRightKernel, "cudaGraphLaunch(nullptr, nullptr);"));
   CHECK(reply.status == 3);
   CHECK(reply.json()["verdict"] == "needs-review");
@@ -78,7 +77,7 @@ TEST_CASE_METHOD(Emulated, "what the emulator lacks needs review") {
 }
 
 TEST_CASE_METHOD(Emulated, "a long launch can be interrupted") {
-  if (!find_nvcc()) return;
+  if (skipped_for_lack_of_nvcc()) return;
   const fs::path started = scratch.path() / "started";
   write_file(root / kSaxpy,
              "#include <cstdio>\nstatic auto* file = std::fopen(R\"(" + started.string() +
@@ -92,4 +91,11 @@ TEST_CASE_METHOD(Emulated, "a long launch can be interrupted") {
   REQUIRE_FALSE(check.wait(seconds_from_now(0.5)));
   kill(check.id(), SIGINT);
   CHECK(check.wait(seconds_from_now(5)));
+}
+
+TEST_CASE_METHOD(Emulated, "a fault fails every check that it occurs in") {
+  if (skipped_for_lack_of_nvcc()) return;
+  const Reply reply = check_saxpy(saxpy_with("y[i] += a * x[i];", kThroughManagedMemory));
+  CHECK(reply.json()["checks"][1]["status"] == "failed");
+  CHECK(reply.json()["checks"][2]["status"] == "failed");
 }

@@ -3,7 +3,16 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "autograder/compile/toolchain.h"
+#include "common/harness/catch.h"
+
 namespace cudalab {
+
+bool skipped_for_lack_of_nvcc() {
+  if (find_nvcc()) return false;
+  WARN("Skipped: this test needs nvcc.");
+  return true;
+}
 
 Workspace::Workspace() {
   fs::create_directories(root);

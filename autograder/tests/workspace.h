@@ -19,6 +19,9 @@ struct Reply {
   std::string err;
 };
 
+/// True, with a warning in the test's output, if there is no nvcc.
+bool skipped_for_lack_of_nvcc();
+
 /// Its path holds spaces and shell characters, its labs are unstarted, and it sees no GPU.
 class Workspace {
  public:
