@@ -20,17 +20,15 @@ struct Constant {
 
 std::optional<Constant> from_digits(Kind kind, std::string_view digits, int base) {
   std::uint64_t bits = 0;
-  const char* end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), end, bits, base);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), bits, base);
+  if (result.ec != std::errc{} || result.ptr != digits.data() + digits.size()) return std::nullopt;
   return Constant{kind, bits};
 }
 
 std::optional<Constant> from_decimal_fraction(std::string_view text) {
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (result.ec != std::errc{} || result.ptr != text.data() + text.size()) return std::nullopt;
   return Constant{Kind::kFloat64, std::bit_cast<std::uint64_t>(value)};
 }
 

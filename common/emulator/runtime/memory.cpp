@@ -86,8 +86,8 @@ void Memory::release(std::uint64_t base, const Place& place) {
   if (allocation.kind == Kind::kManaged) managed_bytes_ -= allocation.size;
   if (allocation.is_on_host()) {
     // The pages go but the addresses stay taken, so that a stale pointer is known for one.
-    mmap(pointer_to(base), mapped_size(allocation.size), PROT_NONE,
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+    mprotect(pointer_to(base), mapped_size(allocation.size), PROT_NONE);
+    madvise(pointer_to(base), mapped_size(allocation.size), MADV_DONTNEED);
   }
   allocation.freed = true;
   allocation.freed_at = place;
