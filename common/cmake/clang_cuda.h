@@ -8,6 +8,11 @@
 #include <cstdio>
 #include <cstdlib>
 
+// Before __CUDACC__ is defined, so that the half-precision headers leave their device code out.
+#ifdef CUDALAB_USES_CUBLAS
+#include <cublas_v2.h>
+#endif
+
 #undef __host__
 #undef __device__
 #undef __global__
