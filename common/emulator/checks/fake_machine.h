@@ -44,9 +44,7 @@ class FakeMachine final : public Context {
   std::string name_byte(const Region& /*region*/, std::uint64_t offset) const override {
     return "byte " + std::to_string(offset);
   }
-  void trace(int warp, bool on) override {
-    traced = on ? traced | bit_of(warp) : traced & ~bit_of(warp);
-  }
+  void trace(int warp, bool on) override { traced = on ? traced | bit(warp) : traced & ~bit(warp); }
 
   const Region& create(Kind kind, std::uint64_t size = 1024) {
     Region& region = regions_.emplace_back();
@@ -124,7 +122,7 @@ class FakeMachine final : public Context {
     Mask lanes = 0;
     for (int i = 0; i < touch.threads; ++i) {
       const int lane = touch.thread % kLanes + i;
-      lanes |= bit_of(lane);
+      lanes |= bit(lane);
       offsets[lane] = touch.offset + i * touch.stride;
       if (stores) {
         const int value = touch.value < 0 ? 1 + fresh_values_++ % 255 : touch.value;

@@ -82,13 +82,13 @@ void HappensBefore::fence(int warp) {
 }
 
 void HappensBefore::acquire(int warp) {
-  acquired_warps_ |= bit_of(warp);
+  acquired_warps_ |= bit(warp);
   if (blocks_.back().fences != 0) warps_[warp].heard_fence = fences_.back();
 }
 
 bool HappensBefore::ordered_across_blocks(Record past, int warp) const {
   if (past.time() < launch_start_) return !in_concurrent_launch(past.time());
-  if (fences_.empty() || (acquired_warps_ & bit_of(warp)) == 0) return false;
+  if (fences_.empty() || (acquired_warps_ & bit(warp)) == 0) return false;
   const Block& block = find_block(past.time());
   return block.fences != 0 && past.time() < fences_[block.fences - 1][past.warp()];
 }

@@ -225,7 +225,7 @@ TEST_CASE("atomics and fences") {
       m.atomic(global, {.site = 1, .thread = thread, .offset = 4});
       m.load(global, {.site = 2, .thread = thread});
       m.store(global, {.site = 3, .thread = thread});
-      m.checker->fence(thread / kLanes, bit_of(thread % kLanes));
+      m.checker->fence(thread / kLanes, bit(thread % kLanes));
     }
     CHECK(m.lines().empty());
   }

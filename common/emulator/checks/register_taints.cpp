@@ -12,7 +12,7 @@ void RegisterTaints::taint(std::uint32_t reg, int lane, const Taint& taint) {
   }
   if (!taints_[reg]) taints_[reg] = std::make_unique<LaneTaints>();
   if (lanes_[reg] == 0) ++tainted_registers_;
-  lanes_[reg] |= bit_of(lane);
+  lanes_[reg] |= bit(lane);
   (*taints_[reg])[lane] = taint;
 }
 
@@ -63,12 +63,12 @@ Mask RegisterTaints::shuffle(const Step& step) {
   for_each_lane(step.lanes, [&](int lane) {
     if (step.from[lane] < 0) {
       result_[lane] = {.site = step.site, .thread = step.warp * kLanes + lane, .computed = true};
-    } else if ((lanes(step.sources[0]) & bit_of(step.from[lane])) != 0) {
+    } else if ((lanes(step.sources[0]) & bit(step.from[lane])) != 0) {
       result_[lane] = at(step.sources[0], step.from[lane]);
     } else {
       return;
     }
-    tainted |= bit_of(lane);
+    tainted |= bit(lane);
   });
   return tainted;
 }

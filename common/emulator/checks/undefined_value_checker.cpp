@@ -133,8 +133,8 @@ class UndefinedValueChecker final : public Listener {
 
   void trace_if_tainted(int warp) {
     const bool tainted = warps_[warp].any();
-    if (tainted == ((traced_warps_ & bit_of(warp)) != 0)) return;
-    traced_warps_ ^= bit_of(warp);
+    if (tainted == ((traced_warps_ & bit(warp)) != 0)) return;
+    traced_warps_ ^= bit(warp);
     context_.trace(warp, tainted);
   }
 

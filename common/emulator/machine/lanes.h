@@ -22,7 +22,7 @@ inline int first_lane(Mask lanes) {
 }
 
 template <class Action>
-void for_each_lane(Mask lanes, Action action) {
+[[gnu::always_inline]] inline void for_each_lane(Mask lanes, Action action) {
   for (; lanes != 0; lanes &= lanes - 1) action(first_lane(lanes));
 }
 
