@@ -6,6 +6,10 @@ option(CUDALAB_STRICT "Treat warnings as errors, and compile all lab code too" O
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+# Most of a file's time goes on the system's headers, so files are compiled in batches. Private
+# names must therefore differ within a target.
+option(CMAKE_UNITY_BUILD "Compile neighbouring files as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

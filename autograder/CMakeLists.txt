@@ -50,6 +50,7 @@ add_library(cudalab_judge STATIC
   judge/explain.cpp
   judge/grader.cpp
   judge/main.cpp
+  judge/probes.cpp
   judge/profiler.cpp
   judge/safety_stage.cpp
   judge/setting.cpp

@@ -1,9 +1,12 @@
 add_library(cudalab_common STATIC
+  formats/chart.cpp
   formats/fasta.cpp
   formats/image.cpp
   formats/input_file.cpp
   formats/matrix_market.cpp
+  formats/picture.cpp
   formats/sparse_matrix.cpp
+  formats/svg.cpp
   formats/text.cpp
   harness/compare.cpp
   harness/problem.cpp)
@@ -28,12 +31,14 @@ cudalab_compile_strictly(strict-worker "${CMAKE_CURRENT_SOURCE_DIR}"
   worker/host_backend.cpp
   worker/main.cpp
   worker/no_device.cpp
-  worker/stream_probe.cpp)
+  worker/stream_probe.cpp
+  worker/transfer_probe.cpp)
 
 cudalab_add_tests(common_tests
   formats/fasta_test.cpp
   formats/image_test.cpp
   formats/matrix_market_test.cpp
+  formats/picture_test.cpp
   formats/text_test.cpp
   harness/compare_test.cpp
   worker/recipe_test.cpp)

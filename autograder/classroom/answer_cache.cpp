@@ -1,13 +1,10 @@
 #include "autograder/classroom/answer_cache.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
-#include <random>
 
 namespace cudalab {
 
-AnswerCache::AnswerCache(const fs::path& cache_folder) {
+ScratchFolder new_answer_cache(const fs::path& cache_folder) {
   constexpr std::chrono::hours kLongerThanAnyJudge(3);
   const fs::path all = cache_folder / "answers";
   std::error_code ignored;  // Another run may be removing the same ones.
@@ -17,13 +14,8 @@ AnswerCache::AnswerCache(const fs::path& cache_folder) {
       fs::remove_all(entry, ignored);
     }
   }
-  std::random_device random;
-  path_ = all / fmt::format("{:08x}{:08x}", random(), random());
-}
-
-AnswerCache::~AnswerCache() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  fs::create_directories(all);
+  return ScratchFolder(all);
 }
 
 }  // namespace cudalab

@@ -7,18 +7,7 @@ namespace cudalab {
 
 /// Holds what is built from one student's answer, and is removed with it. So a class of any size
 /// leaves the cache as it found it. It is not in TMPDIR, where programs may be barred from running.
-class AnswerCache {
- public:
-  /// Also removes those that killed runs left long ago.
-  explicit AnswerCache(const fs::path& cache_folder);
-  AnswerCache(const AnswerCache&) = delete;
-  AnswerCache& operator=(const AnswerCache&) = delete;
-  ~AnswerCache();
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+/// Making one also removes those that killed runs left long ago.
+ScratchFolder new_answer_cache(const fs::path& cache_folder);
 
 }  // namespace cudalab

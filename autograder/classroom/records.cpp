@@ -13,12 +13,12 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kFormat = 1;
+constexpr int kRecordFormat = 1;
 
 std::optional<Record> read_record(const fs::path& file) try {
   if (!fs::exists(file)) return std::nullopt;
   const Json json = Json::parse(read_file(file));
-  if (json.at("format").get<int>() > kFormat) {
+  if (json.at("format").get<int>() > kRecordFormat) {
     throw Error("A newer cudalab wrote {}. Update this one, or choose another folder for --out.",
                 display_path(file));
   }
@@ -85,7 +85,7 @@ std::optional<Record> Records::read_latest(const SourceHash& hash) const {
 }
 
 void Records::write(const SourceHash& hash, const Record& record) const {
-  const Json json = {{"format", kFormat},
+  const Json json = {{"format", kRecordFormat},
                      {"source_sha256", hash},
                      {"seed", record.result.seed},
                      {"device", record.result.device},

@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int kFormat = 1;
+constexpr int kFolderFormat = 1;
 constexpr const char* kState = "run.json";
 constexpr const char* kOwnerMark = "class";
 
@@ -64,7 +64,7 @@ void RunFolder::load() try {
     return;
   }
   const Json state = Json::parse(read_text(path_ / kState));
-  if (state.at("format") != kFormat) {
+  if (state.at("format") != kFolderFormat) {
     throw Error("Another version of cudalab made {}. Use that one, or another folder for --out.",
                 display_path(path_));
   }
@@ -82,7 +82,7 @@ void RunFolder::load() try {
 }
 
 void RunFolder::save() const {
-  const Json state = {{"format", kFormat},
+  const Json state = {{"format", kFolderFormat},
                       {"lab", lab_},
                       {"backend", backend_},
                       {"token", token_},

@@ -10,12 +10,11 @@
 #include "autograder/system/interrupt.h"
 #include "autograder/system/process.h"
 #include "autograder/system/side_by_side.h"
+#include "autograder/system/words.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
 
 // Paths reach the task as its arguments, so no shell ever reads one.
 constexpr const char* kScript = R"(#!/bin/sh

@@ -14,7 +14,7 @@ Marker marker_for(const Course& course, const Options& options, const std::strin
                   const fs::path& out, const std::string& rules) {
   const Lab& lab = course.find(options.lab);
   Marker marker{.judge = [&course, &lab](Order order) {
-    const AnswerCache built(course.cache_folder());
+    const ScratchFolder built = new_answer_cache(course.cache_folder());
     if (order.file != lab.solution_file()) order.answer_cache = built.path();
     return grade(course, lab, order, true);
   }};

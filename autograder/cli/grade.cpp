@@ -37,9 +37,7 @@ Options with_sound_paths(Options options) {
     throw Error("There is nothing at {}. Give the download, or a folder of submissions.",
                 display_path(options.submissions));
   }
-  const fs::path inside = fs::weakly_canonical(fs::absolute(options.out))
-                              .lexically_relative(fs::canonical(options.submissions));
-  if (*inside.begin() != "..") {
+  if (lies_within(options.out, options.submissions)) {
     throw Error("--out lies among the submissions, and would be taken for one. Put it elsewhere.");
   }
   if (!options.replay.empty() && !fs::is_directory(fs::path(options.out) / "records")) {

@@ -7,13 +7,12 @@
 #include <set>
 #include <sstream>
 
+#include "autograder/system/words.h"
 #include "common/formats/error.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
 
 struct Library {
   std::string key;

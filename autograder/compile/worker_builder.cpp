@@ -9,18 +9,12 @@
 #include "autograder/compile/forbidden.h"
 #include "autograder/compile/toolchain_sandbox.h"
 #include "autograder/run/tool_output.h"
+#include "autograder/system/words.h"
 #include "common/formats/error.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
-
-template <class Item>
-void append(std::vector<Item>& items, const std::vector<Item>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
 
 // The name that the compiler's messages show: the user's own, less anything a shell would mind.
 std::string safe_name(const fs::path& file, const Lab& lab) {
@@ -257,7 +251,7 @@ BuiltAnswer WorkerBuilder::answer(const fs::path& file) const {
 
 WorkerProgram WorkerBuilder::trusted(const Toolchain& tools, std::vector<Source> sources,
                                      const Words& libraries) const {
-  append(sources, runtime(tools));
+  for (Source& source : runtime(tools)) sources.push_back(std::move(source));
   const Product linked = link(tools, compile(tools, sources), libraries, course_.cache_folder());
   require_built(linked);
   return program(tools, linked.file.value_or(""));
@@ -270,17 +264,18 @@ WorkerProgram WorkerBuilder::cpu_peers() const {
       {});
 }
 
-WorkerProgram WorkerBuilder::gpu_peers(bool with_optional_libraries) const {
-  Source peers = course_source(lab_.folder / "peers.cu");
+WorkerProgram WorkerBuilder::gpu_peers(bool for_bench) const {
+  std::vector<Source> sources = {course_source(lab_.folder / "peers.cu")};
+  if (for_bench) sources.push_back(course_source("common/worker/transfer_probe.cpp"));
   Words libraries = lab_.libraries;
   const auto installed = [&](const std::string& name) { return tools_.has_library(name); };
-  if (with_optional_libraries && !lab_.optional_libraries.empty() &&
+  if (for_bench && !lab_.optional_libraries.empty() &&
       std::ranges::all_of(lab_.optional_libraries, installed)) {
     append(libraries, lab_.optional_libraries);
-    peers.flags.emplace_back("-DCUDALAB_OPTIONAL_LIBRARIES");
+    sources.front().flags.emplace_back("-DCUDALAB_OPTIONAL_LIBRARIES");
   }
   try {
-    return trusted(tools_, {peers}, libraries);
+    return trusted(tools_, sources, libraries);
   } catch (const Error&) {
     const auto missing = std::ranges::find_if_not(libraries, installed);
     if (missing == libraries.end()) throw;

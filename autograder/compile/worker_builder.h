@@ -46,8 +46,8 @@ class WorkerBuilder {
   BuiltAnswer answer(const fs::path& file) const;
   /// The lab's serial.cpp, and the stream probe.
   WorkerProgram cpu_peers() const;
-  /// The lab's peers.cu. The optional libraries are linked only if asked for, and installed.
-  WorkerProgram gpu_peers(bool with_optional_libraries) const;
+  /// The lab's peers.cu. `for_bench` adds the transfer probe, and optional libraries if installed.
+  WorkerProgram gpu_peers(bool for_bench) const;
 
  private:
   struct Source {

@@ -5,11 +5,10 @@
 #include "autograder/compile/forbidden.h"
 #include "autograder/course/manifest.h"
 #include "autograder/report/findings.h"
+#include "autograder/system/words.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
 
 void read_emulated_marks(const Fields& check, Marks& marks) {
   const Fields recorded(check.node("recorded"), {"serial_ms", "yardstick_ms"});
@@ -80,7 +79,7 @@ int read_capability(const Fields& fields, bool on_gpu) {
 void read_manifest(const YAML::Node& root, Lab& lab) {
   const Fields fields(
       root, {"format", "title", "file", "runs_on", "least_compute_capability", "functions",
-             "libraries", "optional_libraries", "forbid", "vendor", "checks", "hints"});
+             "libraries", "optional_libraries", "forbid", "vendor", "limit", "checks", "hints"});
   fields.require_format(1);
   lab.title = fields.text("title");
   lab.file = fields.text("file");
@@ -92,6 +91,7 @@ void read_manifest(const YAML::Node& root, Lab& lab) {
   lab.optional_libraries = fields.list("optional_libraries");
   lab.forbid = read_forbid(fields);
   lab.vendor = fields.has("vendor") ? fields.text("vendor") : "";
+  lab.limit = fields.has("limit") ? fields.text("limit") : "";
   for (const YAML::Node& check : fields.get<std::vector<YAML::Node>>("checks", "a list")) {
     const CheckSpec spec = read_check(check, lab.on_gpu);
     if (std::ranges::count(lab.checks, spec.name, &CheckSpec::name) > 0) {

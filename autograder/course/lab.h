@@ -70,6 +70,7 @@ struct Lab {
   std::vector<std::string> optional_libraries;
   std::vector<std::string> forbid;  ///< Libraries and headers that an answer may not use.
   std::string vendor;
+  std::string limit;  ///< What `FUNCTION_limit` does, if peers.cu has one.
   std::vector<CheckSpec> checks;
   std::map<std::string, std::vector<std::string>> hints;  ///< By lower-case topic, mildest first.
 };

@@ -51,7 +51,7 @@ Submitted grade_submission(const fs::path& folder) try {
   return {failure_of_machine(error)};
 }
 
-ExitCode run(const std::vector<std::string>& words) {
+ExitCode grade_for_host(const std::vector<std::string>& words) {
   if (words.size() != 3 || (words[0] != "gradescope" && words[0] != "prairielearn")) {
     throw Error("Usage: cudalab-hosted gradescope|prairielearn SUBMISSION_FOLDER RESULTS_FILE");
   }
@@ -70,7 +70,7 @@ ExitCode run(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   cudalab::catch_interrupts();
   try {
-    return cudalab::run({argv + 1, argv + argc});
+    return cudalab::grade_for_host({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     return cudalab::report_error(error);
   }

@@ -18,12 +18,6 @@ constexpr const char* kMoodle = "moodle.csv";
 constexpr const char* kJunit = "junit.xml";
 constexpr const char* kClassPage = "class.html";
 
-bool lies_within(const fs::path& inner, const fs::path& outer) {
-  const fs::path relative = fs::weakly_canonical(fs::absolute(inner))
-                                .lexically_relative(fs::weakly_canonical(fs::absolute(outer)));
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 bool names(const Terms& terms, const Submission& submission, const Student& student) {
   return terms.who == submission.key || is_called(student, terms.who);
 }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kWidth = 370;
 constexpr double kMapSide = 304;
-constexpr double kLeft = 58;
+constexpr double kMapLeft = 58;
 constexpr double kTop = 18;
 constexpr double kLargestTile = 32;
 constexpr int kVectorFold = 32;
@@ -61,11 +61,11 @@ Html draw_cell_map(const CellMap& map) {
   Html shapes =
       Html::of(R"svg(<g transform="translate({0} {1}) scale({2:g})">{3}</g>)svg"
                R"(<rect class="frame" x="{4:g}" y="{5:g}" width="{6:g}" height="{6:g}"/>)",
-               kLeft, kTop, side, draw_tiles(map.tiles, across),
-               kLeft + (first % across + 0.5) * side - frame / 2,
+               kMapLeft, kTop, side, draw_tiles(map.tiles, across),
+               kMapLeft + (first % across + 0.5) * side - frame / 2,
                kTop + (first_row + 0.5) * side - frame / 2, frame);
   const auto label_row = [&](int row, const std::string& label) {
-    shapes += Html::of(R"(<text class="end" x="{}" y="{:g}">{}</text>)", kLeft - 7,
+    shapes += Html::of(R"(<text class="end" x="{}" y="{:g}">{}</text>)", kMapLeft - 7,
                        kTop + (row + 0.5) * side + 3, label);
   };
   label_row(0, vector ? "0" : "row 0");
@@ -73,7 +73,7 @@ Html draw_cell_map(const CellMap& map) {
     label_row(down - 1,
               std::to_string(vector ? (down - 1) * across * map.tile_cols : map.rows - 1));
   }
-  shapes += Html::of(R"(<text x="{}" y="9">{} 0 to {}</text>)", kLeft,
+  shapes += Html::of(R"(<text x="{}" y="9">{} 0 to {}</text>)", kMapLeft,
                      vector ? "elements" : "columns", map.cols - 1);
 
   const std::size_t right = std::size_t{1} * map.rows * map.cols - map.wrong - map.unwritten;

@@ -9,18 +9,6 @@
 
 namespace cudalab::html {
 
-std::string Html::escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : printable(text)) {
-    if (contains("&<>\"'", {&c, 1})) {
-      safe += fmt::format("&#{};", static_cast<int>(c));
-    } else {
-      safe += c;
-    }
-  }
-  return safe;
-}
-
 std::string clipped(std::string_view text, std::size_t most) {
   if (text.size() <= most) return std::string(text);
   const auto continues = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80; };

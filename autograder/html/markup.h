@@ -9,6 +9,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "common/formats/text.h"
+
 namespace cudalab::html {
 
 class Html {
@@ -36,8 +38,6 @@ class Html {
   const std::string& markup() const { return markup_; }
 
  private:
-  static std::string escaped(std::string_view text);
-
   template <class Value>
   static Inert<Value> inert(const Value& value) {
     static_assert(!std::is_same_v<Value, char>, "A char would not be escaped.");
@@ -46,7 +46,7 @@ class Html {
     } else if constexpr (std::is_same_v<Value, Html>) {
       return value.markup_;
     } else {
-      return escaped(value);
+      return without_markup(value);
     }
   }
 

@@ -5,7 +5,7 @@ namespace cudalab::html {
 
 Html draw_timeline(const Timeline& timeline) {
   if (timeline.spans.empty()) return {};
-  constexpr double kLeft = 60;
+  constexpr double kNamesWidth = 60;
   constexpr double kWidth = 332;
   constexpr double kRow = 26;
   constexpr double kBar = 20;
@@ -18,11 +18,11 @@ Html draw_timeline(const Timeline& timeline) {
     shapes += Html::of(R"(<text class="end" x="{0}" y="{1}">{2}</text>)"
                        R"(<rect class="unused" x="{3}" y="{4}" width="{5}" height="{6}"/>)"
                        R"(<text x="{7}" y="{1}">{8:.0f}%</text>)",
-                       kLeft - 5, top + 14, kEngineNames[i], kLeft, top, kWidth, kBar,
-                       kLeft + kWidth + 5, 100 * timeline.busy(static_cast<Engine>(i)));
+                       kNamesWidth - 5, top + 14, kEngineNames[i], kNamesWidth, top, kWidth, kBar,
+                       kNamesWidth + kWidth + 5, 100 * timeline.busy(static_cast<Engine>(i)));
   }
   for (const Span& span : timeline.spans) {
-    const double left = kLeft + kWidth * span.start_ms / timeline.ms;
+    const double left = kNamesWidth + kWidth * span.start_ms / timeline.ms;
     const double width = kWidth * (span.end_ms - span.start_ms) / timeline.ms;
     const double top = kRow * static_cast<int>(span.engine);
     const bool on_host = span.engine == Engine::kHost;
@@ -34,10 +34,11 @@ Html draw_timeline(const Timeline& timeline) {
   }
   shapes +=
       Html::of(R"(<text x="{0}" y="{1}">0</text><text class="end" x="{2}" y="{1}">{3}</text>)",
-               kLeft, bottom + 8, kLeft + kWidth, duration(timeline.ms));
+               kNamesWidth, bottom + 8, kNamesWidth + kWidth, duration(timeline.ms));
   return captioned(
       Html::of("<h4>What runs when <small>modelled for an H100</small></h4>"),
-      svg(kLeft + kWidth + 36, bottom + 14, "A timeline of the call's copies and kernels", shapes),
+      svg(kNamesWidth + kWidth + 36, bottom + 14, "A timeline of the call's copies and kernels",
+          shapes),
       "Time runs to the right. Each box is a copy or a kernel, with the number of its stream; 0 is "
       "the default stream. Boxes that stand above one another run at once. The percentages say how "
       "much of the time each row is busy.");

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "autograder/course/samples.h"
+#include "autograder/judge/probes.h"
 #include "autograder/report/activity.h"
 #include "autograder/report/figures.h"
 #include "common/formats/error.h"
@@ -24,9 +25,9 @@ Bencher::Bencher(Setting& setting)
 std::vector<Bencher::Entrant> Bencher::compile_entrants(const Setting& setting) {
   const Lab& lab = setting.lab;
   const Activity activity("Compiling the solutions and peers of " + lab.id);
-  const auto builder = [&] { return WorkerBuilder(setting.course, lab, setting.gpu); };
+  const WorkerBuilder builder(setting.course, lab, setting.gpu);
   const auto answer = [&](const std::string& role, const std::string& name, const fs::path& file) {
-    const BuiltAnswer built = builder().answer(file);
+    const BuiltAnswer built = builder.answer(file);
     if (!built.fault.empty()) throw Error("{}: {}", display_path(file), built.fault);
     return Entrant{role, name, built.as_written, ""};
   };
@@ -40,11 +41,11 @@ std::vector<Bencher::Entrant> Bencher::compile_entrants(const Setting& setting) 
                                sample.file));
   }
 
-  const WorkerProgram cpu_peers = builder().cpu_peers();
+  const WorkerProgram cpu_peers = builder.cpu_peers();
   std::vector<Entrant> entrants = {{"serial", "serial", cpu_peers, "_serial"},
                                    {"openmp", "OpenMP", cpu_peers, "_openmp"}};
   if (lab.on_gpu) {
-    const WorkerProgram gpu_peers = builder().gpu_peers(true);
+    const WorkerProgram gpu_peers = builder.gpu_peers(true);
     entrants.push_back({"vendor", lab.vendor, gpu_peers, "_vendor"});
     entrants.push_back({"plain", "plain", gpu_peers, "_plain"});
   }
@@ -58,7 +59,18 @@ const std::vector<Benchmark>& Bencher::benchmarks() const {
   return benchmarks_;
 }
 
+const WorkerProgram& Bencher::gpu_peers() const {
+  return std::ranges::find(entrants_, "vendor", &Entrant::role)->program;
+}
+
+void Bencher::time_transfers(const Problem& problem, Benchmark& benchmark) {
+  const Problem transfer = transferring_like(problem);
+  const TimingPlan plan{.function = transfer.function, .verified = false};
+  benchmark.transfer_ms = station_.time_trusted(gpu_peers(), transfer, plan).ms.median;
+}
+
 void Bencher::set_limit(const Problem& problem, Benchmark& benchmark) {
+  benchmark.limit_measured = !setting_.gpu || !setting_.lab.limit.empty();
   if (!setting_.gpu) {
     const WorkerProgram& peers = entrants_.front().program;
     benchmark.limit_ms =
@@ -66,6 +78,13 @@ void Bencher::set_limit(const Problem& problem, Benchmark& benchmark) {
             .ms.median;
     benchmark.limit = fmt::format("{} GB/s, measured by streaming through one core",
                                   figure(problem.bytes() / benchmark.limit_ms / 1e6));
+    return;
+  }
+  if (benchmark.limit_measured) {
+    const TimingPlan plan{.function = problem.function + "_limit", .verified = false, .effort = 2};
+    benchmark.limit_ms = station_.time_trusted(gpu_peers(), problem, plan).ms.median;
+    benchmark.limit =
+        fmt::format("{} ms, measured as {}", figure(benchmark.limit_ms), setting_.lab.limit);
     return;
   }
   const Gpu& gpu = *setting_.gpu;
@@ -87,18 +106,16 @@ void Bencher::set_limit(const Problem& problem, Benchmark& benchmark) {
 
 // Only one that is a further way to solve this problem, and so has not been timed yet.
 void Bencher::time_yardstick(const Problem& problem, bool warm_cache, Benchmark& benchmark) {
-  const auto vendor = std::ranges::find(entrants_, "vendor", &Entrant::role);
-  if (vendor == entrants_.end()) return;
   for (const CheckSpec& check : setting_.lab.checks) {
     const std::string& function = check.marks.yardstick_function;
     const auto is_it = [&](const Entrant& one) {
       return problem.function + one.suffix == function;
     };
+    if (function == problem.function + "_limit") continue;
     if (!function.starts_with(problem.function) || std::ranges::any_of(entrants_, is_it)) continue;
     const TimingPlan plan{function, true, warm_cache, !check.marks.yardstick_has_other_result, 2};
-    benchmark.contenders.push_back(
-        {"yardstick", check.marks.yardstick_label,
-         station_.time_trusted(vendor->program, problem, plan).ms.median});
+    benchmark.contenders.push_back({"yardstick", check.marks.yardstick_label,
+                                    station_.time_trusted(gpu_peers(), problem, plan).ms.median});
     return;
   }
 }
@@ -122,8 +139,11 @@ Fault Bencher::race(const Problem& problem, const SpeedOptions& options) {
     benchmark.contenders.push_back(
         {role, name, scaled ? ms * problem.flops / timed.flops : ms, scaled});
   }
-  time_yardstick(problem, options.warm_cache, benchmark);
-  if (!options.warm_cache && !problem.pinned) set_limit(problem, benchmark);
+  if (setting_.lab.on_gpu) time_yardstick(problem, options.warm_cache, benchmark);
+  if (!options.warm_cache && !problem.pinned) {
+    set_limit(problem, benchmark);
+    if (setting_.lab.on_gpu) time_transfers(problem, benchmark);
+  }
   benchmarks_.push_back(benchmark);
   return std::nullopt;
 }

@@ -33,7 +33,9 @@ class Bencher : public Examiner, public CaseObserver {
   };
 
   static std::vector<Entrant> compile_entrants(const Setting& setting);
+  const WorkerProgram& gpu_peers() const;
   void time_yardstick(const Problem& problem, bool warm_cache, Benchmark& benchmark);
+  void time_transfers(const Problem& problem, Benchmark& benchmark);
   void set_limit(const Problem& problem, Benchmark& benchmark);
 
   Setting& setting_;

@@ -78,9 +78,7 @@ class DemoRunner : public Demo {
     return arrays;
   }
 
-  void save(const std::string& file_name, const Matrix& image) override {
-    save_text(file_name, as_png(image));
-  }
+  bool on_gpu() const override { return setting_.lab.on_gpu && !setting_.emulated; }
 
   void save_text(const std::string& file_name, const std::string& text) override {
     const fs::path file = setting_.order.out / file_name;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "autograder/judge/probes.h"
 #include "autograder/report/figures.h"
 
 namespace cudalab {

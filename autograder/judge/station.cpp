@@ -245,15 +245,4 @@ void Station::rehearse(const WorkerProgram& program, const Problem& problem) {
   }
 }
 
-Problem streaming_like(const Problem& problem) {
-  const int n = static_cast<int>(problem.bytes() / (2 * sizeof(float)));
-  Problem stream("stream", {{"n", n}});
-  const ArrayId in = stream.input("in", {1, n}, uniform(0, 1));
-  stream.output("out", {1, n}, [=](const Inputs& value, Cell cell) {
-    return exactly(2 * value(in, 0, cell.col));
-  });
-  stream.scalar(n);
-  return stream;
-}
-
 }  // namespace cudalab

@@ -94,7 +94,4 @@ class Station {
   Estimate overhead_;  ///< Of a round trip to the last trusted worker.
 };
 
-/// A problem for the stream probe that moves as many bytes as `problem`.
-Problem streaming_like(const Problem& problem);
-
 }  // namespace cudalab

@@ -252,10 +252,24 @@ Fault Trial::compare(ArrayId array, const Inputs& values, const Cells& cells) {
 }
 
 Fault Trial::inspect(const std::vector<Cells>& cells, Openings& openings) {
-  const Inputs values =
-      inputs(std::ranges::any_of(cells, [](const Cells& some) { return !some.indices.empty(); }));
-  const Fault fault = inspect_surroundings(cells, values);
-  return fault ? fault : inspect_outputs(cells, values, openings);
+  const bool sample =
+      std::ranges::any_of(cells, [](const Cells& some) { return !some.indices.empty(); });
+  const Inputs values = inputs(sample);
+  if (Fault fault = inspect_surroundings(cells, values)) return fault;
+  if (Fault fault = inspect_outputs(cells, values, openings)) return fault;
+  return sample ? std::nullopt : inspect_laws(cells, values);
+}
+
+Fault Trial::inspect_laws(const std::vector<Cells>& cells, const Inputs& before) const {
+  const auto read = [&](ArrayId id, int row, int col) {
+    const Shape shape = recipes_[id].shape;
+    return value_at(cells[id].bytes, shape.element,
+                    static_cast<std::size_t>(row) * shape.cols + col);
+  };
+  for (const Law& law : problem_.laws) {
+    if (Fault fault = law(before, {read, ~before.call})) return fault;
+  }
+  return std::nullopt;
 }
 
 Fault Trial::inspect_surroundings(const std::vector<Cells>& cells, const Inputs& values) {

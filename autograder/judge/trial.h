@@ -38,7 +38,8 @@ class Trial {
   void fetch(std::vector<Cells>& cells, bool written_arrays);
   std::vector<Cells> fetch_everything();
 
-  /// The first fault among guards, inputs and outputs. It continues a sentence that names the call.
+  /// The first fault among guards, inputs, outputs and laws. It continues a sentence that names the
+  /// call.
   Fault inspect(const std::vector<Cells>& cells, Openings& openings);
   /// The two halves of that. Outputs can still be inspected later, after a recall().
   Fault inspect_surroundings(const std::vector<Cells>& cells, const Inputs& values);
@@ -59,6 +60,7 @@ class Trial {
   void fill(ArrayId array);
   void fill_guard(ArrayId array, std::uint64_t offset);
   Fault inspect_guards(ArrayId array);
+  Fault inspect_laws(const std::vector<Cells>& cells, const Inputs& before) const;
   Fault compare(ArrayId array, const Inputs& values, const Cells& cells);
 
   Worker& worker_;

@@ -66,6 +66,13 @@ std::string as_text(const Benchmark& benchmark) {
                         role == "openmp" ? "-" : share_of_limit(benchmark, ms));
   }
   if (benchmark.limit_ms > 0) text += fmt::format("  The limit is {}.\n", benchmark.limit);
+  if (benchmark.transfer_ms > 0) {
+    const double ms = benchmark.ms_of("reference") + benchmark.transfer_ms;
+    text += fmt::format(
+        "  The reference is {} OpenMP. With transfers it takes {} ms: {} serial, {} OpenMP.\n",
+        against(benchmark, "openmp", benchmark.ms_of("reference")), figure(ms),
+        against(benchmark, "serial", ms), against(benchmark, "openmp", ms));
+  }
   if (const std::string ratios = against_yardstick(benchmark); !ratios.empty()) {
     text += fmt::format("  {}\n", ratios);
   }

@@ -25,6 +25,10 @@ struct Benchmark {
   std::vector<Contender> contenders;
   double limit_ms = 0;  ///< The least time that the hardware allows; 0 if that is not known.
   std::string limit;    ///< What sets it, such as "3352 GB/s".
+  bool limit_measured = false;  ///< Otherwise it is a peak that follows from the card's clocks.
+  /// To copy the inputs up and the outputs down, from pinned memory. 0 if the call does that
+  /// itself.
+  double transfer_ms = 0;
 };
 
 /// One short table, for a terminal.

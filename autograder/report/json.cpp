@@ -27,7 +27,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, measured, ms, samples, serial_ms, seri
                                    required_speedup, yardstick, yardstick_ms, ratio, required_ratio,
                                    stretch_ratio, budgets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contender, role, name, ms, scaled)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Benchmark, lab, problem, contenders, limit_ms, limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Benchmark, lab, problem, contenders, limit_ms, limit,
+                                   limit_measured, transfer_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellMap, call, array, rows, cols, tile_rows, tile_cols, wrong,
                                    unwritten, first_row, first_col, tiles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Views, input, output, expected)

@@ -6,12 +6,11 @@
 #include "autograder/compile/emulator_toolchain.h"
 #include "autograder/run/tool_output.h"
 #include "autograder/system/process.h"
+#include "autograder/system/words.h"
 #include "common/formats/error.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
 
 Words operator+(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());

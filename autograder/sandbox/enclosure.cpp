@@ -11,16 +11,11 @@
 
 #include "autograder/sandbox/limits.h"
 #include "autograder/sandbox/sandbox.h"
+#include "autograder/system/words.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
-
-void add(Words& words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-}
 
 // Each device by itself, since bubblewrap's own /dev would be a second place to write to.
 Words devices(bool with_gpu) {
@@ -29,11 +24,11 @@ Words devices(bool with_gpu) {
     const std::string name = entry.path().filename();
     const bool usual = name == "null" || name == "zero" || name == "random" || name == "urandom";
     const bool of_gpu = (name.starts_with("nvidia") && name != "nvidia-modeset") || name == "dxg";
-    if (usual || (with_gpu && of_gpu)) add(words, {"--dev-bind", entry.path(), entry.path()});
+    if (usual || (with_gpu && of_gpu)) append(words, {"--dev-bind", entry.path(), entry.path()});
   }
   // The driver reads /sys, and names its threads through /proc.
-  add(words, {"--proc", "/proc"});
-  add(words, with_gpu ? Words{"--ro-bind", "/sys", "/sys"} : Words{"--remount-ro", "/proc"});
+  append(words, {"--proc", "/proc"});
+  append(words, with_gpu ? Words{"--ro-bind", "/sys", "/sys"} : Words{"--remount-ro", "/proc"});
   return words;
 }
 
@@ -41,9 +36,9 @@ Words devices(bool with_gpu) {
 Words working_folder(const fs::path& folder) {
   Words words = {"--dir", "/tmp"};
   if (folder.empty()) return words;
-  add(words, {"--dir", folder, "--chdir", folder});
+  append(words, {"--dir", folder, "--chdir", folder});
   for (const auto& entry : fs::directory_iterator(folder)) {
-    add(words, {"--ro-bind", fs::canonical(entry), entry.path()});
+    append(words, {"--ro-bind", fs::canonical(entry), entry.path()});
   }
   return words;
 }
@@ -59,9 +54,9 @@ Words bubblewrap(const Command& command, const fs::path& program) {
   sandbox.show(program);
   Words words = {*bwrap, "--unshare-all", "--unshare-user", "--cap-drop",
                  "ALL",  "--new-session", "--as-pid-1",     "--die-with-parent"};
-  add(words, sandbox.mounts());
-  add(words, devices(sandbox.has_gpu));
-  add(words, working_folder(command.folder));
+  append(words, sandbox.mounts());
+  append(words, devices(sandbox.has_gpu));
+  append(words, working_folder(command.folder));
   return words;
 }
 
@@ -84,7 +79,7 @@ Enclosure::Enclosure(const Command& command) : wrapper_(command) {
 
   const fs::path program = find_on_path(command.words.at(0)).value_or(command.words[0]);
   Words& words = wrapper_.words = bubblewrap(command, program);
-  add(words, {warden_program(), role_of(command)});
+  append(words, {warden_program(), role_of(command)});
   for (const auto& [theirs, ours] : command.descriptors) {
     words.push_back(fmt::format("keep={}", theirs));
   }
@@ -96,7 +91,7 @@ Enclosure::Enclosure(const Command& command) : wrapper_(command) {
     wrapper_.descriptors[next++] = lent_.emplace_back(product).get();
     words.push_back("product=" + name);
   }
-  add(words, {"--", program});
+  append(words, {"--", program});
   words.insert(words.end(), command.words.begin() + 1, command.words.end());
   wrapper_.variables["HOME"] = "/tmp";
   wrapper_.variables["CCACHE_DISABLE"] = "1";

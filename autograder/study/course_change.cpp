@@ -9,11 +9,10 @@
 #include "common/formats/text.h"
 
 namespace cudalab {
-namespace {
 
 // What lies at a path.
-struct Entry {
-  static Entry at(const fs::path& path) {
+struct PathEntry {
+  static PathEntry at(const fs::path& path) {
     const fs::file_status status = fs::symlink_status(path);
     if (fs::is_symlink(status)) return {status.type(), fs::read_symlink(path)};
     if (!fs::is_regular_file(status)) return {status.type()};
@@ -22,21 +21,23 @@ struct Entry {
   }
 
   // As git sees it, to which a folder is only a part of its files' names.
-  static Entry tracked_at(const fs::path& path) {
-    Entry entry = at(path);
-    return entry.type == fs::file_type::directory ? Entry{} : entry;
+  static PathEntry tracked_at(const fs::path& path) {
+    PathEntry entry = at(path);
+    return entry.type == fs::file_type::directory ? PathEntry{} : entry;
   }
 
   bool exists() const { return type != fs::file_type::not_found; }
   bool is_file() const { return type == fs::file_type::regular; }
   // Some file systems call every file a program.
-  bool reads_as(const Entry& other) const { return type == other.type && bytes == other.bytes; }
-  bool operator==(const Entry&) const = default;
+  bool reads_as(const PathEntry& other) const { return type == other.type && bytes == other.bytes; }
+  bool operator==(const PathEntry&) const = default;
 
   fs::file_type type = fs::file_type::not_found;
   std::string bytes{};  // For a link, its target.
   bool is_program = false;
 };
+
+namespace {
 
 fs::path skeleton_of(const fs::path& answer) {
   Lab lab;
@@ -82,7 +83,7 @@ void clear_the_way(const fs::path& folder, const fs::path& path, const CourseCha
   }
 }
 
-void write_entry(const fs::path& file, const Entry& entry) {
+void write_entry(const fs::path& file, const PathEntry& entry) {
   if (!entry.is_file() || !fs::is_regular_file(fs::symlink_status(file))) fs::remove(file);
   if (!entry.is_file()) {
     fs::create_directories(file.parent_path());
@@ -99,7 +100,7 @@ void write_entry(const fs::path& file, const Entry& entry) {
 
 struct CourseChange::Step {
   fs::path path;
-  Entry entry;
+  PathEntry entry;
   bool displaces_work = false;
 };
 
@@ -111,7 +112,7 @@ CourseChange::CourseChange(const Course& course, fs::path before, fs::path after
   for (const fs::path& version : {before_, after_}) {
     for (const auto& file : fs::recursive_directory_iterator(version)) {
       const fs::path path = file.path().lexically_relative(version);
-      if (Entry::tracked_at(before_ / path) == Entry::tracked_at(after_ / path)) continue;
+      if (PathEntry::tracked_at(before_ / path) == PathEntry::tracked_at(after_ / path)) continue;
       paths_.insert(path);
       // A new lab's manifest may be of a newer format, so its answer is known by its skeleton.
       const fs::path skeleton = skeleton_of(file.path());
@@ -134,9 +135,9 @@ void CourseChange::plan(const fs::path& folder, const fs::path& path,
                         std::vector<Step>& steps) const {
   const bool is_answer = answers_.contains(path);
   if (is_answer && is_started(folder, path)) return;
-  const Entry mine = Entry::tracked_at(folder / path);
-  const Entry before = Entry::tracked_at(before_ / path);
-  Entry after = Entry::tracked_at(after_ / path);
+  const PathEntry mine = PathEntry::tracked_at(folder / path);
+  const PathEntry before = PathEntry::tracked_at(before_ / path);
+  PathEntry after = PathEntry::tracked_at(after_ / path);
   if (mine == after) return;
   bool displaces_work =
       !is_answer && mine.exists() && !mine.reads_as(before) && !mine.reads_as(after);

@@ -52,6 +52,12 @@ void write_file(const fs::path& file, std::string_view bytes) {
   if (!in_place) fs::rename(draft, file);
 }
 
+bool lies_within(const fs::path& inner, const fs::path& outer) {
+  const fs::path relative = fs::weakly_canonical(fs::absolute(inner))
+                                .lexically_relative(fs::weakly_canonical(fs::absolute(outer)));
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 std::string display_path(const fs::path& path) {
   const fs::path whole = fs::absolute(path).lexically_normal();
   const fs::path relative = whole.lexically_relative(fs::current_path());
@@ -112,8 +118,8 @@ Descriptor share_machine_wide(const std::string& name) {
   return take_lock(name, LOCK_SH);
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = (fs::temp_directory_path() / "cudalab-XXXXXX").string();
+ScratchFolder::ScratchFolder(const fs::path& parent) {
+  std::string name = (parent / "cudalab-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr) {
     throw Error("Cannot make a folder like {}: {}. Set TMPDIR to a folder that you can write.",
                 name, std::strerror(errno));

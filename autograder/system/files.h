@@ -22,6 +22,8 @@ std::string read_text(const fs::path& file);
 /// Creates missing folders. A reader sees the old file or the new one, never a part.
 void write_file(const fs::path& file, std::string_view bytes);
 
+/// Whether `inner` is `outer` or below it, once links are followed. Neither need exist.
+bool lies_within(const fs::path& inner, const fs::path& outer);
 /// Relative to the working directory if it lies inside, and else absolute.
 std::string display_path(const fs::path& path);
 /// The variable's value, unless it is unset or empty.
@@ -53,7 +55,7 @@ Descriptor lock_machine_wide(const std::string& name);
 /// A new private folder that is removed with all it holds.
 class ScratchFolder {
  public:
-  ScratchFolder();
+  explicit ScratchFolder(const fs::path& parent = fs::temp_directory_path());
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();

@@ -3,12 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "autograder/compile/toolchain.h"
+#include "autograder/system/words.h"
 #include "common/formats/error.h"
 
 namespace cudalab {
 namespace {
-
-using Words = std::vector<std::string>;
 
 // Empty if there is no toolkit, or if its headers lie among the system's.
 Words toolkit_flags() {

@@ -103,6 +103,25 @@ class Decoder {
   png_infop info_ = png_create_info_struct(png_);
 };
 
+// Red, green and blue for each level, blended between five evenly spaced colours.
+std::vector<png_byte> colour_map(Palette palette) {
+  using Stops = std::array<std::array<double, 3>, 5>;
+  constexpr Stops kHeat = {
+      {{0, 0, 8}, {85, 20, 110}, {190, 55, 80}, {248, 145, 15}, {252, 250, 180}}};
+  constexpr Stops kDiverging = {
+      {{20, 60, 140}, {110, 165, 215}, {250, 250, 250}, {235, 135, 105}, {150, 20, 35}}};
+  const Stops& stops = palette == Palette::kHeat ? kHeat : kDiverging;
+  std::vector<png_byte> map;
+  for (int level = 0; level < 256; ++level) {
+    const int stop = level / 64;
+    for (int channel = 0; channel < 3; ++channel) {
+      map.push_back(static_cast<png_byte>(std::lerp(
+          stops.at(stop).at(channel), stops.at(stop + 1).at(channel), (level % 64 + 0.5) / 64)));
+    }
+  }
+  return map;
+}
+
 }  // namespace
 
 Matrix read_png(const std::filesystem::path& file) {
@@ -132,7 +151,7 @@ Matrix read_png(const std::filesystem::path& file) {
   return image;
 }
 
-std::string as_png(const Matrix& image) {
+std::string as_png(const Matrix& image, Palette palette) {
   std::vector<std::uint8_t> levels(image.cells.size());
   std::ranges::transform(image.cells, levels.begin(), [](float cell) {
     return static_cast<std::uint8_t>(cell > 0 ? std::lround(std::min(cell, 255.0F)) : 0);
@@ -141,10 +160,13 @@ std::string as_png(const Matrix& image) {
   png.version = PNG_IMAGE_VERSION;
   png.width = image.cols;
   png.height = image.rows;
-  png.format = PNG_FORMAT_GRAY;
+  png.format = palette == Palette::kGrey ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB_COLORMAP;
+  png.colormap_entries = 256;
+  const std::vector<png_byte> colours = colour_map(palette);
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
   std::string file(size, '\0');
-  if (png_image_write_to_memory(&png, file.data(), &size, 0, levels.data(), 0, nullptr) == 0) {
+  if (png_image_write_to_memory(&png, file.data(), &size, 0, levels.data(), 0, colours.data()) ==
+      0) {
     throw Error("Cannot make a picture: {}.", static_cast<const char*>(png.message));
   }
   file.resize(size);

@@ -68,6 +68,18 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::string without_markup(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text)) {
+    if (contains("&<>\"'", {&c, 1})) {
+      safe += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      safe += c;
+    }
+  }
+  return safe;
+}
+
 std::vector<std::string> split_lines(std::string_view text) {
   std::vector<std::string> lines;
   while (!text.empty()) {

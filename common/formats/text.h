@@ -15,6 +15,9 @@ std::string decode_text(std::string_view bytes);
 /// Valid UTF-8 that cannot steer a terminal: control and stray bytes are shown as `\xNN`.
 std::string printable(std::string_view bytes);
 
+/// The same, and it stays text in HTML or SVG, in an attribute too.
+std::string without_markup(std::string_view text);
+
 std::vector<std::string> split_lines(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string text);

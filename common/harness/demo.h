@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/formats/image.h"
 #include "common/harness/problem.h"
 
 namespace cudalab {
@@ -23,8 +24,13 @@ class Demo {
   virtual std::map<std::string, Matrix> run(const Problem& problem) = 0;
   /// The same, for whole numbers that a float cannot hold.
   virtual std::map<std::string, std::vector<double>> run_exactly(const Problem& problem) = 0;
-  virtual void save(const std::string& file_name, const Matrix& image) = 0;
   virtual void save_text(const std::string& file_name, const std::string& text) = 0;
+  /// False on the emulator, where a demo may have to choose a smaller size.
+  virtual bool on_gpu() const = 0;
+
+  void save(const std::string& file_name, const Matrix& image, Palette palette = Palette::kGrey) {
+    save_text(file_name, as_png(image, palette));
+  }
 };
 
 /// Each lab defines this.

@@ -3,15 +3,11 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 
 #include "common/harness/problem.h"
 
 namespace cudalab {
-
-/// What the student should be told, if something is wrong.
-using Fault = std::optional<std::string>;
 
 struct SpeedOptions {
   /// What the emulator counts in place of the full size: the same problem, small enough to emulate

@@ -91,9 +91,10 @@ ArrayId Problem::input(std::string name, Shape shape, Contents contents) {
   return arrays.size() - 1;
 }
 
-void Problem::output(std::string name, Shape shape, Oracle oracle) {
+ArrayId Problem::output(std::string name, Shape shape, Oracle oracle) {
   arguments.push_back({.is_array = true, .array = arrays.size()});
   arrays.push_back({std::move(name), shape, false, {}, std::move(oracle)});
+  return arrays.size() - 1;
 }
 
 void Problem::scratch(std::string name, std::size_t bytes) {

@@ -75,12 +75,19 @@ struct Inputs {
 /// Works out one cell of the right answer.
 using Oracle = std::function<Expected(const Inputs& value, Cell cell)>;
 
+/// What the student should be told, if something is wrong.
+using Fault = std::optional<std::string>;
+
+/// Tests something that must hold of the whole answer, such as that energy is conserved. `after`
+/// reads any array but scratch. A fault continues a sentence that names the call.
+using Law = std::function<Fault(const Inputs& before, const Inputs& after)>;
+
 /// Wraps `work`, a function of Inputs, so that oracles can share one result for each call.
 template <class Work>
 auto once_per_call(Work work) {
-  using Result = std::invoke_result_t<Work, const Inputs&>;
-  const auto kept = std::make_shared<std::optional<std::pair<std::uint64_t, Result>>>();
-  return [work = std::move(work), kept](const Inputs& inputs) -> const Result& {
+  using Worked = std::invoke_result_t<Work, const Inputs&>;
+  const auto kept = std::make_shared<std::optional<std::pair<std::uint64_t, Worked>>>();
+  return [work = std::move(work), kept](const Inputs& inputs) -> const Worked& {
     auto& last = *kept;
     if (last && last->first == inputs.call) return last->second;
     return last.emplace(inputs.call, work(inputs)).second;
@@ -114,7 +121,7 @@ struct Problem {
 
   Problem& scalar(double value);
   ArrayId input(std::string name, Shape shape, Contents contents);
-  void output(std::string name, Shape shape, Oracle oracle);
+  ArrayId output(std::string name, Shape shape, Oracle oracle);
   /// Working memory for the answer. It is poisoned before each call, and never compared.
   void scratch(std::string name, std::size_t bytes);
   /// Declares that the call changes an input in place.
@@ -138,6 +145,8 @@ struct Problem {
   bool costly_oracle = false;
   /// A correctness check makes the call several times on one input, and no bit may change.
   bool reproducible = false;
+  /// Tested once every cell is right, and never in a timed call, whose cells are only sampled.
+  std::vector<Law> laws;
   Unit unit;  ///< What budgets are counted for each of.
 };
 

@@ -93,7 +93,7 @@ double scale_of(double value, Type type) {
   return value == 0 ? 0 : std::max(power, least);
 }
 
-struct Operands {
+struct ProductCells {
   Cells a;
   Cells b;
   Cells sums;
@@ -103,7 +103,7 @@ struct Operands {
 };
 
 // For doubles, and for integers, which stay exact.
-void add_in_order(Operands& x) {
+void add_in_order(ProductCells& x) {
   for (int cell = 0; cell < x.rows * x.cols; ++cell) {
     for (int i = 0; i < x.depth; ++i) {
       x.sums[cell] =
@@ -114,7 +114,7 @@ void add_in_order(Operands& x) {
 
 // The products are exact. A group of them and the sum so far are lined up on their largest
 // exponent, cut off 25 bits below it, and added. A float result is then cut off too, not rounded.
-void add_lined_up(Operands& x, Type factor_type, Type sum_type, Type result_type) {
+void add_lined_up(ProductCells& x, Type factor_type, Type sum_type, Type result_type) {
   constexpr double kKept = 0x1p25;
   const int group = factor_type == Type::kTf32 ? 4 : 16;
   Cells b_scales;
@@ -180,7 +180,7 @@ Product::Product(const ptx::Instruction& instruction)
 }
 
 void Product::run(Words to, Words from) const {
-  Operands x;
+  ProductCells x;
   x.rows = a.fragment.rows;
   x.cols = b.fragment.cols;
   x.depth = a.fragment.cols;
