@@ -1,5 +1,7 @@
 add_library(cudalab_common STATIC
   formats/chart.cpp
+  formats/csv.cpp
+  formats/encoding.cpp
   formats/fasta.cpp
   formats/image.cpp
   formats/input_file.cpp
@@ -7,6 +9,8 @@ add_library(cudalab_common STATIC
   formats/picture.cpp
   formats/sparse_matrix.cpp
   formats/svg.cpp
+  formats/table.cpp
+  formats/table_cells.cpp
   formats/text.cpp
   harness/compare.cpp
   harness/problem.cpp)
@@ -39,6 +43,7 @@ cudalab_add_tests(common_tests
   formats/image_test.cpp
   formats/matrix_market_test.cpp
   formats/picture_test.cpp
+  formats/table_test.cpp
   formats/text_test.cpp
   harness/compare_test.cpp
   worker/recipe_test.cpp)

@@ -1,7 +1,6 @@
 add_library(cudalab_gradebook STATIC
   canvas.cpp
   class_page.cpp
-  csv.cpp
   enrolment.cpp
   feedback_page.cpp
   grade.cpp

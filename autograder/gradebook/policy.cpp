@@ -1,9 +1,9 @@
 #include "autograder/gradebook/policy.h"
 
 #include "autograder/course/yaml_fields.h"
-#include "autograder/gradebook/sheet.h"
 #include "autograder/intake/dates.h"
 #include "autograder/intake/names.h"
+#include "common/formats/csv.h"
 
 namespace cudalab {
 namespace {

@@ -1,8 +1,6 @@
 #include "autograder/gradebook/sheet.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "autograder/intake/names.h"
 #include "common/formats/error.h"
@@ -47,18 +45,7 @@ std::string text_of(const fs::path& file) {
     throw Error("{} is larger than the limit of {} MB. Is it the right file?", display_path(file),
                 kMostMegabytes);
   }
-  // Excel's plain CSV is in the Windows code page.
-  std::string text = as_utf8(decode_text(read_file(file)), "CP1252");
-  if (text.find('\0') != text.npos) {
-    throw Error("{} is not a text file. In your spreadsheet, save it as CSV UTF-8.",
-                display_path(file));
-  }
-  for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"}) {
-    for (auto at = text.find(space); at != text.npos; at = text.find(space, at)) {
-      text.replace(at, space.size(), " ");
-    }
-  }
-  return text;
+  return spreadsheet_text(read_file(file), display_path(file));
 }
 
 // The row and the separator that give the most known headings.
@@ -104,10 +91,7 @@ Sheet Sheet::read(const fs::path& file) {
   if (sheet.headings.empty()) sheet = list_of_names(text, file);
   std::erase_if(sheet.rows, [&](const CsvRow& row) { return row.cells == sheet.headings; });
   for (CsvRow& row : sheet.rows) {
-    if (row.unclosed) {
-      throw Error("{}, line {}: a quotation mark is never closed. Close or remove it.",
-                  display_path(file), row.line);
-    }
+    require_closed(row, display_path(file));
     for (std::size_t i = sheet.headings.size(); i < row.cells.size(); ++i) {
       if (trimmed(row.cells[i]).empty()) continue;
       throw Error(
@@ -129,16 +113,6 @@ std::optional<std::size_t> Sheet::find(Column column) const {
 std::string Sheet::cell(const CsvRow& row, Column column) const {
   const std::optional<std::size_t> index = find(column);
   return index ? one_line(row.cells[*index]) : "";
-}
-
-std::optional<double> parse_number(std::string text) {
-  text = one_line(text);
-  std::ranges::replace(text, ',', '.');
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || rest != end || !std::isfinite(number)) return std::nullopt;
-  return number;
 }
 
 }  // namespace cudalab

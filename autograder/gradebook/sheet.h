@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "autograder/gradebook/csv.h"
 #include "autograder/system/files.h"
+#include "common/formats/csv.h"
 
 namespace cudalab {
 
@@ -44,8 +44,5 @@ struct Sheet {
   std::vector<std::optional<Column>> columns{};  ///< What each heading means.
   std::vector<CsvRow> rows{};                    ///< Each has a cell for every heading.
 };
-
-/// "12.5" or "12,5". Empty for anything else.
-std::optional<double> parse_number(std::string text);
 
 }  // namespace cudalab

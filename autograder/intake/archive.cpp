@@ -10,6 +10,7 @@
 #include "autograder/intake/names.h"
 #include "autograder/intake/walk.h"
 #include "autograder/system/interrupt.h"
+#include "common/formats/encoding.h"
 #include "common/formats/error.h"
 
 namespace cudalab {

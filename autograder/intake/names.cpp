@@ -1,13 +1,12 @@
 #include "autograder/intake/names.h"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <cctype>
-#include <cstdint>
 #include <optional>
 
+#include "common/formats/encoding.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
@@ -15,20 +14,6 @@ namespace {
 
 bool is_ascii(char byte) {
   return static_cast<unsigned char>(byte) < 0x80;
-}
-
-std::optional<std::string> converted(std::string bytes, const char* from, const char* to) {
-  iconv_t converter = iconv_open(to, from);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(4 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
-  return in_left == 0 ? std::optional(text) : std::nullopt;
 }
 
 // The iconv that conda brings does not know the vowels of Vietnamese.
@@ -70,12 +55,6 @@ Utf8Locale::Utf8Locale() {
 
 Utf8Locale::~Utf8Locale() {
   uselocale(previous_);
-}
-
-std::string as_utf8(std::string_view bytes, const char* otherwise) {
-  std::string text(bytes);
-  if (std::ranges::all_of(text, is_ascii) || converted(text, "UTF-8", "UTF-8")) return text;
-  return converted(text, otherwise, "UTF-8").value_or(text);
 }
 
 std::string one_line(std::string_view text) {

@@ -21,8 +21,6 @@ class Utf8Locale {
   locale_t previous_;
 };
 
-/// The bytes themselves if they are UTF-8, and else converted from the encoding `otherwise`.
-std::string as_utf8(std::string_view bytes, const char* otherwise);
 /// Printable and trimmed, with a space for each line end or tab.
 std::string one_line(std::string_view text);
 /// The parts between separators, without the empty ones.

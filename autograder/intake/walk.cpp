@@ -6,6 +6,7 @@
 
 #include "autograder/intake/names.h"
 #include "autograder/system/interrupt.h"
+#include "common/formats/encoding.h"
 #include "common/formats/error.h"
 #include "common/formats/text.h"
 

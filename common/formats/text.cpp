@@ -1,27 +1,14 @@
 #include "common/formats/text.h"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
 #include <algorithm>
 #include <cctype>
 
+#include "common/formats/encoding.h"
+
 namespace cudalab {
 namespace {
-
-// Stops at the first malformed unit and returns the bytes unchanged, to be refused as binary.
-std::string from_utf16(std::string bytes) {
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
-  return in_left == 0 ? text : bytes;
-}
 
 // The length of the printable character that `bytes` starts with, or 0 if it starts with none.
 std::size_t printable_length(std::string_view bytes) {
@@ -45,7 +32,9 @@ std::size_t printable_length(std::string_view bytes) {
 std::string decode_text(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  const std::string raw = utf16 ? from_utf16(std::string(bytes)) : std::string(bytes);
+  std::string raw(bytes);
+  // Malformed UTF-16 stays as it is, to be refused as binary.
+  if (utf16) raw = converted(raw, "UTF-16", "UTF-8").value_or(raw);
   std::string text;
   for (std::size_t i = 0; i < raw.size(); ++i) {
     if (raw[i] != '\r') {

@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "autograder/gradebook/csv.h"
 #include "autograder/gradebook/gradebook.h"
 #include "autograder/intake/tests/fixture.h"
+#include "common/formats/csv.h"
 #include "common/formats/text.h"
 
 namespace cudalab {

@@ -1,10 +1,30 @@
-#include "autograder/gradebook/csv.h"
+#include "common/formats/csv.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
+#include "common/formats/encoding.h"
+#include "common/formats/error.h"
 #include "common/formats/text.h"
 
 namespace cudalab {
+
+std::string spreadsheet_text(std::string_view bytes, const std::string& source) {
+  // Excel's plain CSV is in the Windows code page.
+  const std::string raw = as_utf8(decode_text(bytes), "CP1252");
+  if (raw.find('\0') != raw.npos) {
+    throw Error("{} is not a text file. In your spreadsheet, save it as CSV UTF-8.", source);
+  }
+  std::string text;
+  for (const char c : raw) {
+    text += c;
+    for (const std::string_view space : {"\xC2\xA0", "\xE2\x80\xAF"}) {
+      if (text.ends_with(space)) text.replace(text.size() - space.size(), space.size(), " ");
+    }
+  }
+  return text;
+}
 
 std::vector<CsvRow> parse_csv(std::string_view text, char separator) {
   std::vector<CsvRow> records;
@@ -37,6 +57,22 @@ std::vector<CsvRow> parse_csv(std::string_view text, char separator) {
   }
   keep();
   return records;
+}
+
+void require_closed(const CsvRow& row, const std::string& source) {
+  if (!row.unclosed) return;
+  throw Error("{}, line {}: a quotation mark is never closed. Close or remove it.", source,
+              row.line);
+}
+
+std::optional<double> parse_number(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  const std::string_view digits = trimmed(text);
+  double number = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [rest, error] = std::from_chars(digits.data(), end, number);
+  if (error != std::errc() || rest != end || !std::isfinite(number)) return std::nullopt;
+  return number;
 }
 
 std::string defused(const std::string& cell) {
