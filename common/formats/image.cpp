@@ -124,7 +124,7 @@ std::vector<png_byte> colour_map(Palette palette) {
 
 }  // namespace
 
-Matrix read_png(const std::filesystem::path& file) {
+Matrix read_png(const std::filesystem::path& file, int backdrop) {
   const auto stream = open_png(file);
   Decoder png(stream.get());
   const auto unreadable = [&] {
@@ -146,7 +146,9 @@ Matrix read_png(const std::filesystem::path& file) {
   for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = &pixels[2 * png.width() * row];
   if (!png.read_rows(rows.data())) throw unreadable();
   for (std::size_t i = 0; i < image.cells.size(); ++i) {
-    image.cells[i] = std::round(static_cast<float>(pixels[2 * i] * pixels[2 * i + 1]) / 255);
+    const int opacity = pixels[2 * i + 1];
+    const int blend = pixels[2 * i] * opacity + backdrop * (255 - opacity);
+    image.cells[i] = std::round(static_cast<float>(blend) / 255);
   }
   return image;
 }

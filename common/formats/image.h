@@ -12,9 +12,9 @@ namespace cudalab {
 
 constexpr int kMaxImageSide = 8192;
 
-/// Reads any kind of PNG. Colour becomes grey, and what is transparent becomes black.
+/// Reads any kind of PNG. Colour becomes grey, and what is transparent shows the level `backdrop`.
 /// @throws Error if the file is no PNG, is damaged, or has a side above #kMaxImageSide.
-Matrix read_png(const std::filesystem::path& file);
+Matrix read_png(const std::filesystem::path& file, int backdrop = 0);
 
 /// The colours of the levels from 0 to 255.
 enum class Palette : std::uint8_t {

@@ -74,10 +74,11 @@ TEST_CASE_METHOD(TemporaryPng, "an image is written rounded and clamped") {
   CHECK(back.cells == std::vector<float>{0, 0, 100, 255, 255, 0});
 }
 
-TEST_CASE_METHOD(TemporaryPng, "colour becomes grey, and transparent becomes black") {
+TEST_CASE_METHOD(TemporaryPng, "colour becomes grey, and transparent shows the backdrop") {
   write(PNG_FORMAT_RGBA, 4,
         {90, 90, 90, 255, 255, 255, 255, 255, 200, 200, 200, 0, 200, 200, 200, 51});
   CHECK(read_png(path).cells == std::vector<float>{90, 255, 0, 40});
+  CHECK(read_png(path, 255).cells == std::vector<float>{90, 255, 255, 244});
   write(PNG_FORMAT_RGB, 3, {0, 0, 255, 255, 0, 0, 0, 255, 0});
   const std::vector<float> blue_red_green = read_png(path).cells;
   CHECK(blue_red_green[0] > 0);
