@@ -7,6 +7,7 @@ add_library(cudalab_common STATIC
   formats/input_file.cpp
   formats/matrix_market.cpp
   formats/picture.cpp
+  formats/pqr.cpp
   formats/sparse_matrix.cpp
   formats/svg.cpp
   formats/table.cpp
@@ -43,6 +44,7 @@ cudalab_add_tests(common_tests
   formats/image_test.cpp
   formats/matrix_market_test.cpp
   formats/picture_test.cpp
+  formats/pqr_test.cpp
   formats/table_test.cpp
   formats/text_test.cpp
   harness/compare_test.cpp
