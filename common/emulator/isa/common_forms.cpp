@@ -64,6 +64,11 @@ u32 divide_words(T a, T b) {
   return b == 0 ? ~u32{0} : result;
 }
 
+u32 dot_of_bytes(u32 a, u32 b, u32 sum) {
+  const auto product = [=](u32 shift) { return (a >> shift & 0xFFU) * (b >> shift & 0xFFU); };
+  return sum + product(0) + product(8) + product(16) + product(24);
+}
+
 /// Replaces the host's NaN with the GPU's. The operands come with the strongest claim last.
 template <typename T, typename... Operands>
 T with_gpu_nan(T result, Operands... operands) {
@@ -141,6 +146,7 @@ constexpr CommonForm kCommonForms[] = {
     {"min.u32", warp_loop<minimum<u32>>()},
     {"max.u32", warp_loop<maximum<u32>>()},
     {"mul.wide.u16", warp_loop<multiply_wide<u32, u16>>()},
+    {"dp4a.u32.u32", warp_loop<dot_of_bytes>()},
     {"neg.s32", warp_loop<negate<u32>>()},
     {"neg.s64", warp_loop<negate<u64>>()},
     {"and.b32 and.b16", warp_loop<bit_and<u32>>()},
