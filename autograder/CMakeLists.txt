@@ -21,6 +21,7 @@ add_library(cudalab_core STATIC
   report/launch_json.cpp
   report/launch_text.cpp
   report/result.cpp
+  report/study_charts.cpp
   report/terminal.cpp
   report/timeline.cpp
   run/diagnosis.cpp

@@ -24,6 +24,7 @@ struct Options {
   std::string json;
   std::string html;
   std::string markdown;
+  std::string charts;
   std::string input;
   std::string out;
   std::string only;

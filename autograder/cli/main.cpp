@@ -240,6 +240,9 @@ void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen)
   bench->add_option("labs", options.labs, kLabHelp);
   bench->add_option("--json", options.json, kJsonHelp);
   bench->add_option("--markdown", options.markdown, "Also write the table to this file");
+  bench->add_option("--charts", options.charts, "Also draw the study's charts in this folder");
+  bench->add_option("--from", options.from, "Time nothing: read what an earlier --json wrote")
+      ->excludes("labs");
 
   CLI::App* profile = add("profile", "Count on a GPU, with Nsight Compute", profile_command);
   profile->add_option("lab", options.lab, kLabHelp);

@@ -88,7 +88,7 @@ void Bencher::set_limit(const Problem& problem, Benchmark& benchmark) {
     return;
   }
   const Gpu& gpu = *setting_.gpu;
-  if (gpu.peak_bytes_per_ms <= 0 || gpu.peak_flops_per_ms <= 0) return;
+  if (gpu.peak_bytes_per_ms <= 0 || gpu.peak_flops_per_ms <= 0 || problem.pinned) return;
   // The driver does not give the peak of the tensor cores.
   const auto holds_halves = [](const Array& array) {
     return array.shape.element == Element::kHalf;
@@ -140,9 +140,9 @@ Fault Bencher::race(const Problem& problem, const SpeedOptions& options) {
         {role, name, scaled ? ms * problem.flops / timed.flops : ms, scaled});
   }
   if (setting_.lab.on_gpu) time_yardstick(problem, options.warm_cache, benchmark);
-  if (!options.warm_cache && !problem.pinned) {
+  if (!options.warm_cache) {
     set_limit(problem, benchmark);
-    if (setting_.lab.on_gpu) time_transfers(problem, benchmark);
+    if (setting_.lab.on_gpu && !problem.on_host) time_transfers(problem, benchmark);
   }
   benchmarks_.push_back(benchmark);
   return std::nullopt;

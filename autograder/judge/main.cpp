@@ -72,7 +72,7 @@ int judge(int argc, char** argv) {
   }
   Bencher bencher(setting);
   run_cases_with(bencher, argc, argv);
-  write_file(setting.order.out, to_json_text(bencher.benchmarks(), ""));
+  write_file(setting.order.out, to_json_text(BenchRun{"", bencher.benchmarks()}));
   return kExitPassed;
 }
 

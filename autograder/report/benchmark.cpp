@@ -30,7 +30,7 @@ std::string share_of_limit(const Benchmark& benchmark, double ms) {
 }
 
 std::string comparisons(const Benchmark& benchmark, double ms) {
-  return fmt::format("{} | {} | {} | {} |\n", against(benchmark, "serial", ms),
+  return fmt::format("{} | {} | {} | {} |", against(benchmark, "serial", ms),
                      against(benchmark, "plain", ms), against(benchmark, "vendor", ms),
                      share_of_limit(benchmark, ms));
 }
@@ -97,12 +97,14 @@ std::string mean_against_vendor(const std::vector<Benchmark>& benchmarks, const 
 }
 
 std::string as_markdown(const std::vector<Benchmark>& benchmarks) {
-  const std::string ratios = "vs serial | vs plain | vs vendor | of limit |\n";
+  const std::string ratios = "vs serial | vs plain | vs vendor | of limit |";
   std::string table =
       "| Lab | Problem | Serial ms | OpenMP ms | Plain ms | Vendor ms | Reference ms | " + ratios +
-      "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n";
+      " vs OpenMP | With transfers ms |\n"
+      "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: "
+      "|\n";
   std::string steps = "| Lab | Problem | Step | ms | " + ratios +
-                      "| --- | --- | --- | ---: | ---: | ---: | ---: | ---: |\n";
+                      "\n| --- | --- | --- | ---: | ---: | ---: | ---: | ---: |\n";
   std::string notes;
   for (const Benchmark& benchmark : benchmarks) {
     const std::string start =
@@ -112,10 +114,14 @@ std::string as_markdown(const std::vector<Benchmark>& benchmarks) {
       const Contender* contender = find_role(benchmark, role);
       table += (contender != nullptr ? time_of(*contender) : "-") + " | ";
     }
-    table += comparisons(benchmark, benchmark.ms_of("reference"));
+    const double reference_ms = benchmark.ms_of("reference");
+    table +=
+        fmt::format("{} {} | {} |\n", comparisons(benchmark, reference_ms),
+                    against(benchmark, "openmp", reference_ms),
+                    benchmark.transfer_ms > 0 ? figure(reference_ms + benchmark.transfer_ms) : "-");
     for (const auto& [role, name, ms, scaled] : benchmark.contenders) {
       if (role != "step") continue;
-      steps += fmt::format("{}{} | {} | {}", start, name, figure(ms), comparisons(benchmark, ms));
+      steps += fmt::format("{}{} | {} | {}\n", start, name, figure(ms), comparisons(benchmark, ms));
     }
     if (const std::string note = against_yardstick(benchmark); !note.empty()) {
       notes += fmt::format("\nLab {}. {}\n", benchmark.lab.substr(0, 2), note);

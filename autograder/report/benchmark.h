@@ -31,6 +31,11 @@ struct Benchmark {
   double transfer_ms = 0;
 };
 
+struct BenchRun {
+  std::string hardware;
+  std::vector<Benchmark> benchmarks;
+};
+
 /// One short table, for a terminal.
 std::string as_text(const Benchmark& benchmark);
 /// The reference against the vendor over one lab's benchmarks. Empty unless that is several.

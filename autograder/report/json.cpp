@@ -112,8 +112,8 @@ std::string to_json_text(const std::vector<Result>& results) {
   return text_of({{"format", kFormat}, {"results", each}});
 }
 
-std::string to_json_text(const std::vector<Benchmark>& benchmarks, const std::string& hardware) {
-  return text_of({{"format", kFormat}, {"hardware", hardware}, {"benchmarks", benchmarks}});
+std::string to_json_text(const BenchRun& run) {
+  return text_of({{"format", kFormat}, {"hardware", run.hardware}, {"benchmarks", run.benchmarks}});
 }
 
 Result parse_result(const std::string& json) {
@@ -147,8 +147,14 @@ Result parse_result(const std::string& json) {
   return result;
 }
 
-std::vector<Benchmark> parse_benchmarks(const std::string& json) {
-  return Json::parse(json).at("benchmarks").get<std::vector<Benchmark>>();
+BenchRun parse_bench_run(const std::string& json) {
+  Json all = Json::parse(json);
+  if (all.at("format") != kFormat) throw std::runtime_error("its format is not 1");
+  for (Json& benchmark : all.at("benchmarks")) {  // The format lets a file lack these.
+    benchmark.emplace("limit_measured", false);
+    benchmark.emplace("transfer_ms", 0);
+  }
+  return {all.at("hardware"), all.at("benchmarks")};
 }
 
 }  // namespace cudalab

@@ -14,9 +14,9 @@ std::string to_json_text(const Result& result);
 /// As a judge hands it to `cudalab`.
 std::string to_json_with_pictures(const Result& result);
 std::string to_json_text(const std::vector<Result>& results);
-std::string to_json_text(const std::vector<Benchmark>& benchmarks, const std::string& hardware);
+std::string to_json_text(const BenchRun& run);
 
 Result parse_result(const std::string& json);
-std::vector<Benchmark> parse_benchmarks(const std::string& json);
+BenchRun parse_bench_run(const std::string& json);
 
 }  // namespace cudalab

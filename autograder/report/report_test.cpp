@@ -3,6 +3,7 @@
 #include "autograder/report/figures.h"
 #include "autograder/report/json.h"
 #include "autograder/report/launch_text.h"
+#include "autograder/report/study_charts.h"
 #include "autograder/report/terminal.h"
 #include "common/harness/catch.h"
 
@@ -84,6 +85,22 @@ TEST_CASE("a benchmark row compares the reference with each peer") {
              says("| 05 | f() | 400 | - | 1.00 | - | 0.200 | 2000x | 5.00x | - | 80% |"));
   CHECK(figure(0.012345) == "0.0123");
   CHECK(figure(99.99) == "100");
+}
+
+TEST_CASE("transfers count against the reference, in the table and in the charts") {
+  Benchmark first{
+      "20-x", "f(n = 1)", {{"serial", "", 900}, {"openmp", "", 60}, {"reference", "", 1}}, 0.8, "",
+      true,   2};
+  Benchmark again = first;
+  again.contenders.back().ms = 9;
+  CHECK_THAT(as_markdown({first}), says("| 80% | 60.0x | 3.00 |"));
+  CHECK_THAT(as_text(first), says("With transfers it takes 3.00 ms: 300x serial, 20.0x OpenMP."));
+
+  const auto charts = study_charts({first, again});
+  CHECK_THAT(charts.at("speedup.svg"),
+             says(">20 f<") && says(">900x<") && says(">60.0x<") && !says(">6.67x<"));
+  CHECK_THAT(charts.at("limit.svg"), says("fill='#0b5fa5'>80%<"));
+  CHECK_THAT(charts.at("transfers.svg"), says(">60.0x<") && says(">20.0x<"));
 }
 
 TEST_CASE("a lab's cases against the vendor have a geometric mean") {

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# Lints the code, the workflow and the site. Build the site and the strict preset first, as .ci/run
-# does.
+# Lints the code, the workflow and the site. Build the site first, as .ci/run does.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 

@@ -36,8 +36,25 @@ function(cudalab_add_lab id)
   set_tests_properties(${name}.samples ${name}.all-samples PROPERTIES
     DEPENDS ${name}.solution SKIP_RETURN_CODE 3 RUN_SERIAL ${alone})
 
-  file(GLOB worker_code "${solutions}/*.cu" "${solutions}/*.cpp" "${solutions}/steps/*"
-    "${solutions}/alternatives/*" "${solutions}/mistakes/*" "${CUDALAB_GLOB_ROOT}/labs/${id}/example.*"
-    "${CUDALAB_GLOB_ROOT}/labs/${id}/serial.cpp" "${CUDALAB_GLOB_ROOT}/labs/${id}/peers.cu")
-  cudalab_compile_strictly(strict-${id} "${lab}" ${worker_code})
+  if(CUDALAB_STRICT)
+    cudalab_compile_lab_strictly(${id})
+  endif()
+endfunction()
+
+function(cudalab_compile_lab_strictly id)
+  set(lab "${CUDALAB_GLOB_ROOT}/labs/${id}")
+  set(solutions "${CUDALAB_GLOB_ROOT}/solutions/${id}")
+  file(GLOB joined "${solutions}/*.cu" "${solutions}/*.cpp" "${solutions}/steps/*"
+    "${solutions}/alternatives/*" "${solutions}/mistakes/*")
+  file(GLOB alone "${lab}/example.*" "${lab}/serial.cpp" "${lab}/peers.cu")
+  set(on_cpu ${joined})
+  list(FILTER on_cpu EXCLUDE REGEX "[.]cu$")
+  list(FILTER joined INCLUDE REGEX "[.]cu$")
+  if(joined)
+    set(join "${PROJECT_SOURCE_DIR}/autograder/scripts/join_samples.sh")
+    add_custom_command(OUTPUT samples-${id}.cu DEPENDS ${joined} "${join}" VERBATIM
+      COMMAND "${join}" ${joined} > samples-${id}.cu)
+    list(APPEND alone samples-${id}.cu)
+  endif()
+  cudalab_compile_strictly(strict-${id} "${PROJECT_SOURCE_DIR}/labs/${id}" ${alone} ${on_cpu})
 endfunction()

@@ -3,6 +3,7 @@ title: Streams and events
 file: denoise.cu
 runs_on: gpu
 functions: [denoise_video]
+limit: the kernels alone, with no copies
 forbid: [thrust, cub, npp]
 
 checks:

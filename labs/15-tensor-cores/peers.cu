@@ -1,5 +1,6 @@
 // The GPU code that an answer is timed against.
 #include <cudalab/cuda_check.h>
+#include <mma.h>
 
 #include <map>
 #include <tuple>
@@ -44,3 +45,31 @@ void hgemm_as_floats(const half* a, const half* b, float* c, int m, int n, int k
   cudalab::cublas_product(wide_a, wide_b, c, m, n, k);
 }
 CUDALAB_EXPORT(hgemm_as_floats);
+
+constexpr int kSide = 16;
+constexpr int kSums = 8;  // So that no product waits for the one before.
+
+// Each warp makes the products of `kSums` fragments of c, but loads only its first two fragments.
+__global__ void products_only_kernel(const half* a, const half* b, float* c, int steps) {
+  using namespace nvcuda::wmma;
+  fragment<matrix_a, kSide, kSide, kSide, half, row_major> left;
+  fragment<matrix_b, kSide, kSide, kSide, half, row_major> right;
+  fragment<accumulator, kSide, kSide, kSide, float> sums[kSums];
+  load_matrix_sync(left, a, kSide);
+  load_matrix_sync(right, b, kSide);
+  for (int i = 0; i < kSums; ++i) fill_fragment(sums[i], static_cast<float>(i));
+  for (int step = 0; step < steps; ++step) {
+    for (auto& sum : sums) mma_sync(sum, left, right, sum);
+  }
+  const int warp = (blockIdx.x * blockDim.x + threadIdx.x) / warpSize;
+  for (int i = 0; i < kSums; ++i) {
+    store_matrix_sync(c + (warp * kSums + i) * kSide * kSide, sums[i], kSide, mem_row_major);
+  }
+}
+
+void hgemm_limit(const half* a, const half* b, float* c, int m, int n, int k) {
+  constexpr int kWarps = 4;
+  const int fragments = (m / kSide) * (n / kSide);
+  products_only_kernel<<<fragments / (kSums * kWarps), 32 * kWarps>>>(a, b, c, k / kSide);
+}
+CUDALAB_EXPORT(hgemm_limit);
