@@ -58,6 +58,7 @@ add_library(cudalab_judge STATIC
   judge/speed_judge.cpp
   judge/station.cpp
   judge/trial.cpp
+  judge/trial_inspection.cpp
   judge/worker.cpp)
 target_link_libraries(cudalab_judge
   PUBLIC cudalab_measure cudalab_performance cudalab_catch cudalab_device_server)
@@ -96,7 +97,8 @@ add_executable(cudalab
   cli/solution.cpp
   cli/update.cpp
   cli/verify.cpp
-  cli/watch.cpp)
+  cli/watch.cpp
+  cli/where_to_work.cpp)
 target_include_directories(cudalab SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
 target_link_libraries(cudalab PRIVATE cudalab_run)
 # Parsing a command line takes no time, but optimising CLI11 does.

@@ -1,15 +1,13 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <functional>
-#include <set>
 #include <sstream>
 
 #include "autograder/cli/commands.h"
 #include "autograder/cli/completion.h"
-#include "autograder/course/handout.h"
+#include "autograder/cli/where_to_work.h"
 #include "autograder/report/terminal.h"
 #include "autograder/system/interrupt.h"
-#include "autograder/workspace/editor.h"
 #include "common/formats/error.h"
 
 namespace cudalab {
@@ -171,35 +169,6 @@ ExitCode launcher_command(const Course& /*course*/, const Options& /*options*/) 
   throw Error("The launcher has this command. Run it as ./cudalab, in the course's top folder.");
 }
 
-void settle_what_a_handout_does(const std::string& command, Options& options) {
-  const std::set<std::string> on_solutions = {"bench", "calibrate", "skeletons", "export", "new"};
-  if (options.solution || on_solutions.contains(command)) {
-    throw Error(
-        "This copy of the course has no solutions, and `{}{}` needs them. To grade your own file: "
-        "./cudalab check",
-        command, options.solution ? " --solution" : "");
-  }
-  if (command == "verify") options.only = "skeleton";
-}
-
-// An installed copy has no student's files of its own, and is never written to.
-void settle_where_to_work(const std::string& command, const Course& course, Options& options) {
-  if (command == "completion" || command == "init") return;
-  if (is_handout(course.root())) settle_what_a_handout_does(command, options);
-  if (command == "skeletons" && !course.overlay().empty()) return;
-  const std::set<std::string> for_authors = {"skeletons", "export", "new"};
-  if (for_authors.contains(command) && (course.is_installed() || course.in_workspace())) {
-    throw Error("`{}` is for the course's authors. Run it in a checkout.", command);
-  }
-  const std::set<std::string> anywhere = {"run", "doctor", "bench", "verify", "calibrate", "grade"};
-  const bool names_its_answer = options.solution || !options.file.empty();
-  if (course.has_work_folder() || !(anywhere.contains(command) || names_its_answer)) {
-    describe_to_editors(course, course.work_folder());  // Throws if there is none.
-  } else if (command == "demo" && options.out.empty()) {
-    options.out = "demo-output";
-  }
-}
-
 void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen) {
   const auto add = [&](const char* name, const char* help, const CommandFunction& function) {
     return app.add_subcommand(name, help)->callback([&chosen, function] { chosen = function; });
@@ -225,13 +194,13 @@ void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen)
       ->add_option("dir", options.out, "A new or empty folder")
       ->required();
 
-  CLI::App* demo = add("demo", "Run a lab on a real image, and write pictures", demo_command);
+  CLI::App* demo = add("demo", "Run a lab on real data, and write what it makes", demo_command);
   demo->add_option("lab", options.lab, kLabHelp)->required();
   demo->add_flag("--solution", options.solution, "Run the reference solution");
   add_backend(*demo, options);
   demo->add_option("--input", options.input,
                    "A file of your own, of the kind that the lesson names");
-  demo->add_option("--out", options.out, "The folder for the pictures");
+  demo->add_option("--out", options.out, "The folder for the results");
 
   describe_run(*add("run", "Compile and run any CUDA program, and name its faults", run_command),
                options);
@@ -270,7 +239,7 @@ void describe_commands(CLI::App& app, Options& options, CommandFunction& chosen)
   describe_export(*add("export", "Package labs for students or for a grading site", export_command),
                   options);
   CLI::App* scaffold = add("new", "Start a lab of your own, from a small whole one", new_command);
-  scaffold->add_option("name", options.lab, "Such as heat-flow, or 20-heat-flow")
+  scaffold->add_option("name", options.lab, "Such as heat-flow, or 30-heat-flow")
       ->type_name("NAME")
       ->required();
   scaffold->add_option("--overlay", options.out, "Put it in this private folder");

@@ -56,6 +56,9 @@ class Trial {
   Inputs inputs(bool sample) const;
 
  private:
+  static constexpr std::uint64_t kGuardBytes = 64 << 10;
+  static constexpr std::size_t kOpeningCells = 16;
+
   protocol::Address address_of(ArrayId array) const;
   void fill(ArrayId array);
   void fill_guard(ArrayId array, std::uint64_t offset);
