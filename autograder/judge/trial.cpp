@@ -13,8 +13,9 @@ namespace {
 using protocol::Op;
 using protocol::Space;
 
-constexpr std::uint64_t kAlignment = 256;  // As cudaMalloc gives.
-constexpr std::uint64_t kPlaces = 256;     // Addresses that an array can take in its buffer.
+constexpr std::uint64_t kAlignment = 256;   // As cudaMalloc gives.
+constexpr std::uint64_t kPageBytes = 4096;  // As cudaMallocHost gives. Copies are faster so.
+constexpr std::uint64_t kPlaces = 256;      // Addresses that an array can take in its buffer.
 constexpr std::size_t kSampledCells = 512;
 
 std::uint32_t array_slot(ArrayId array) {
@@ -95,6 +96,7 @@ void Trial::refill() {
     recipes_[id].key = random_();
     if (guarded_) {
       offsets_[id] = kGuardBytes + random_() % kPlaces * kAlignment;
+      if (problem_.pinned) offsets_[id] -= offsets_[id] % kPageBytes;
       fill_guard(id, offsets_[id] - kGuardBytes);
       fill_guard(id, offsets_[id] + recipes_[id].shape.bytes());
     }
