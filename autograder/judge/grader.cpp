@@ -87,8 +87,16 @@ bool Grader::prepare() {
   return result_.error.empty();
 }
 
+void Grader::finish_safety() try {
+  if (!safety_) return;
+  if (setting_.gpu) station_->stop_worker();  // Other checks may use the GPU meanwhile.
+  safety_->finish();
+} catch (const Error& error) {
+  result_.error = error.what();
+}
+
 const Result& Grader::finish() {
-  if (safety_ && station_) safety_->finish();
+  if (station_) finish_safety();
   if (station_) result_.pictures = station_->pictures();
   return result_;
 }
@@ -120,7 +128,11 @@ void Grader::case_started(const std::string& name) {
   setting_.reseed(name);
 
   const bool timed = spec_->stage == "performance";
-  if (timed && safety_) safety_->finish();
+  if (timed) finish_safety();
+  if (!result_.error.empty()) {
+    check_ = nullptr;
+    return;
+  }
   if (const std::string reason = reason_to_skip(spec_->stage); !reason.empty()) {
     std::exchange(check_, nullptr)->message = reason;
     return;
@@ -201,6 +213,10 @@ Fault Grader::solve(const Problem& problem) {
       return solve_emulated(program, problem, problem.on_host ? &counting : nullptr);
     std::vector<Cells> cells;
     Fault fault = station_->solve(program, problem, cells);
+    if (safety_ && !fault && !problem.reproducible) {
+      safety_->repeat_later(problem);
+      return std::nullopt;
+    }
     const std::optional<Diagnosis> finding = safety_ ? safety_->repeat(problem) : std::nullopt;
     if (const Fault change = safety_ ? safety_->take_irreproducibility() : Fault{}; !fault)
       fault = change;

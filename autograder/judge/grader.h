@@ -34,6 +34,7 @@ class Grader : public Examiner, public CaseObserver {
 
  private:
   bool build();
+  void finish_safety();
   /// Runs one step of the current check, unless it is skipped, and puts any fault into words.
   Fault attempt(const Problem& problem, const std::function<Fault()>& step);
   Fault describe(const Problem& problem, const WorkerFault& fault);

@@ -28,7 +28,26 @@ SafetyStage::SafetyStage(const Setting& setting, Result& result)
   });
 }
 
-std::optional<Diagnosis> SafetyStage::repeat(const Problem& problem) try {
+void SafetyStage::repeat_later(const Problem& problem) {
+  if (!is_small(problem)) return;
+  // Oracles and laws may refer to what ends with their case, and the GPU has judged the answer.
+  Problem& kept = kept_.emplace_back(problem);
+  kept.laws.clear();
+  for (Array& array : kept.arrays) {
+    if (array.oracle) array.oracle = [](const Inputs&, Cell) { return unspecified(); };
+  }
+}
+
+void SafetyStage::catch_up() {
+  for (const Problem& problem : std::exchange(kept_, {})) emulate(problem);
+}
+
+std::optional<Diagnosis> SafetyStage::repeat(const Problem& problem) {
+  catch_up();  // So a finding is told of the smallest case that shows it.
+  return emulate(problem);
+}
+
+std::optional<Diagnosis> SafetyStage::emulate(const Problem& problem) try {
   if (!why_skipped_.empty() || !is_small(problem)) return std::nullopt;
   const BuiltAnswer& answer = answer_.get();
   if (!answer.unsupported.empty() || !answer.fault.empty()) {
@@ -79,6 +98,7 @@ void SafetyStage::record(const Problem& problem, const Emulation& emulation, boo
 
 void SafetyStage::finish() {
   await_build();
+  catch_up();
   station_.stop_worker();
   if (check_.status == Status::kFailed) return;
   const bool correct = std::ranges::all_of(result_.checks, [](const Check& check) {

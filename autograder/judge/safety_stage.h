@@ -20,6 +20,8 @@ class SafetyStage {
   void await_build() const {
     if (answer_.valid()) answer_.wait();
   }
+  /// Beside a GPU: keeps the call, if it is small, for when the GPU has been left to others.
+  void repeat_later(const Problem& problem);
   /// Beside a GPU: makes the call on the emulator if it is small, and returns the first finding.
   std::optional<Diagnosis> repeat(const Problem& problem);
   /// What was wrong with that call's results, if they had to be reproducible. A GPU may keep to one
@@ -27,10 +29,12 @@ class SafetyStage {
   Fault take_irreproducibility() { return std::exchange(irreproducibility_, std::nullopt); }
   /// On the emulator: takes what a correctness check's own call showed.
   void note(const Problem& problem, const Emulation& emulation);
-  /// Gives the check its status, and leaves the machine idle.
+  /// Makes the calls that were kept, gives the check its status, and leaves the machine idle.
   void finish();
 
  private:
+  void catch_up();
+  std::optional<Diagnosis> emulate(const Problem& problem);
   void record(const Problem& problem, const Emulation& emulation, bool unsafe);
 
   const Setting& setting_;
@@ -39,6 +43,7 @@ class SafetyStage {
   Random random_;
   Station station_{std::nullopt, random_};
   std::shared_future<BuiltAnswer> answer_;
+  std::vector<Problem> kept_;
   int calls_ = 0;
   Fault irreproducibility_;
   std::string why_skipped_;
