@@ -19,7 +19,8 @@ struct FastaRecord {
 constexpr int kMaxFastaMegabytes = 64;
 
 /// Takes either case. U becomes T, and the IUPAC letters for an uncertain base become N. Gaps,
-/// spaces, blank lines, and comment lines that start with `;` or `#` are dropped.
+/// spaces, blank lines, one title line above the first name, and comment lines that start with `;`
+/// or `#` are dropped.
 /// @throws Error, with `source` and the line's number, for anything else, or a record with no base.
 std::vector<FastaRecord> parse_fasta(std::string_view bytes, const std::string& source);
 
