@@ -1,0 +1,149 @@
+#include "common/harness/checks.h"
+#include "problem.h"
+
+using namespace cudalab;
+
+namespace {
+
+// Each row adds up to 1, and its weights differ by a factor of up to e^spread.
+Matrix random_rows(int rows, int cols, float spread) {
+  Matrix table(rows, cols);
+  for (int row = 0; row < rows; ++row) {
+    float total = 0;
+    for (int col = 0; col < cols; ++col)
+      total += table(row, col) = std::exp(random_float(0, spread));
+    for (int col = 0; col < cols; ++col) {
+      table(row, col) = std::max(table(row, col) / total, kLeastProbability);
+    }
+  }
+  return table;
+}
+
+Model random_model(int states, float spread = 5) {
+  Model model(states);
+  model.start = random_rows(1, states, spread);
+  model.transitions = random_rows(states, states, spread);
+  model.emissions = random_rows(states, kAlphabet, spread).transposed();
+  return model;
+}
+
+// Most of its numbers are as small as the contract allows.
+Model extreme_model(int states) {
+  return random_model(states, 60);
+}
+
+// Every path that never stays in one state is a best path.
+Model restless_model(int states) {
+  Model model = random_model(states, 0);
+  for (int state = 0; state < states; ++state) model.transitions(state, state) /= 100;
+  return model;
+}
+
+// This shares no step with the two algorithms: it counts through the paths like an odometer.
+std::vector<double> scores_of_all_paths(const Model& logs, const Letters& letters) {
+  std::vector<double> scores;
+  Path path(letters.size());
+  for (;;) {
+    scores.push_back(score_of(logs, letters, path));
+    auto digit = path.begin();
+    while (digit != path.end() && ++*digit == logs.states) *digit++ = 0;
+    if (digit == path.end()) return scores;
+  }
+}
+
+double sum_of_all_paths(const Model& model, const Letters& letters) {
+  double sum = 0;
+  for (const double score : scores_of_all_paths(model.logarithms(), letters))
+    sum += std::exp(score);
+  return std::log(sum);
+}
+
+double best_of_all_paths(const Model& logs, const Letters& letters) {
+  return std::ranges::max(scores_of_all_paths(logs, letters));
+}
+
+struct Size {
+  int states;
+  int sequences;
+  int length;
+};
+
+constexpr Size kSmallSizes[] = {{2, 1, 1},  {2, 1, 2}, {2, 1, 2}, {3, 4, 3},
+                                {2, 4, 12}, {4, 8, 6}, {32, 4, 2}};
+constexpr Size kRaggedSizes[] = {{1, 1, 5},   {5, 3, 17},   {17, 37, 9},
+                                 {31, 5, 33}, {32, 13, 34}, {6, 261, 3}};
+
+// A timed call is checked in a sample of its cells, so no path is seen whole. A cell must then lie
+// between the lowest and the highest state that a best path has there, which are mostly the same.
+Problem decoding_by_cell(const Model& model, const Batch& batch) {
+  Problem problem = decoding(model, batch);
+  const auto paths = std::ranges::find(problem.arrays, "paths", &Array::name);
+  paths->oracle = [logs = model.logarithms(), length = batch.length](const Inputs& value,
+                                                                     Cell cell) {
+    const Column scores =
+        best_scores_through(logs, row_of(value, kLetters, cell.row, length), cell.col);
+    const double best = std::ranges::max(scores);
+    int low = 0;
+    int high = logs.states - 1;
+    while (!ties_with(best, scores[low], length)) ++low;
+    while (!ties_with(best, scores[high], length)) --high;
+    return Expected{(low + high) / 2.0, (high - low) / 2.0};
+  };
+  return problem;
+}
+
+const Batch kFull{16384, 256};
+const Batch kMedium{32, 256};
+
+}  // namespace
+
+TEST_CASE("forward against all paths", "[correctness]") {
+  for (const auto& [states, sequences, length] : kSmallSizes) {
+    REQUIRE_SOLVED(scoring(random_model(states), {sequences, length}, sum_of_all_paths));
+  }
+}
+
+TEST_CASE("forward on ragged sizes", "[correctness]") {
+  for (const auto& [states, sequences, length] : kRaggedSizes) {
+    REQUIRE_SOLVED(scoring(random_model(states, 2), {sequences, length}));
+  }
+}
+
+TEST_CASE("forward without underflow", "[correctness]") {
+  REQUIRE_SOLVED(scoring(random_model(3), {2, 300}));
+  REQUIRE_SOLVED(scoring(extreme_model(4), {7, 40}));
+  REQUIRE_SOLVED(scoring(extreme_model(32), {3, 40}));
+  REQUIRE_SOLVED(scoring(random_model(7), {1, 2100}));
+}
+
+TEST_CASE("viterbi against all paths", "[correctness]") {
+  for (const auto& [states, sequences, length] : kSmallSizes) {
+    REQUIRE_SOLVED(decoding(random_model(states), {sequences, length}, best_of_all_paths));
+  }
+  REQUIRE_SOLVED(decoding(random_model(3), {100, 5}, best_of_all_paths));
+}
+
+TEST_CASE("viterbi on ragged sizes", "[correctness]") {
+  for (const auto& [states, sequences, length] : kRaggedSizes) {
+    REQUIRE_SOLVED(decoding(random_model(states), {sequences, length}));
+  }
+}
+
+TEST_CASE("viterbi on ties and long paths", "[correctness]") {
+  REQUIRE_SOLVED(decoding(restless_model(3), {2, 9}));
+  REQUIRE_SOLVED(decoding(extreme_model(4), {7, 40}));
+  REQUIRE_SOLVED(decoding(extreme_model(32), {3, 40}));
+  REQUIRE_SOLVED(decoding(random_model(7), {1, 2100}));
+}
+
+TEST_CASE("forward at full size", "[performance]") {
+  const Model model = random_model(kMaxStates);
+  const Problem medium = scoring(model, kMedium);
+  REQUIRE_FAST(scoring(model, kFull), {.medium = &medium});
+}
+
+TEST_CASE("viterbi at full size", "[performance]") {
+  const Model model = random_model(kMaxStates);
+  const Problem medium = decoding(model, kMedium);
+  REQUIRE_FAST(decoding_by_cell(model, kFull), {.medium = &medium});
+}
