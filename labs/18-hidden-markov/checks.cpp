@@ -133,6 +133,7 @@ TEST_CASE("viterbi on ties and long paths", "[correctness]") {
   REQUIRE_SOLVED(decoding(restless_model(3), {2, 9}));
   REQUIRE_SOLVED(decoding(extreme_model(4), {7, 40}));
   REQUIRE_SOLVED(decoding(extreme_model(32), {3, 40}));
+  REQUIRE_SOLVED(decoding_by_cell(random_model(12), {2, 40}));
   REQUIRE_SOLVED(decoding(random_model(7), {1, 2100}));
 }
 

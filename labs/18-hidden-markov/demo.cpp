@@ -164,7 +164,7 @@ void show(Demo& demo, const Analysis& analysis, std::size_t number) {
     return;
   }
   const std::size_t count = analysis.segments.size();
-  fmt::print("{}\n  {} bases, {:.1f}% G + C, in {} segment{}.\n", title,
+  fmt::print("{}\n  Length {}, {:.1f}% G + C, in {} segment{}.\n", title,
              analysis.record.bases.size(), whole.percent(), count, count == 1 ? "" : "s");
   fmt::print("  Its log-likelihood is {:.1f}, against {:.1f} with one level throughout.\n",
              analysis.log_likelihood, whole.log_likelihood());
