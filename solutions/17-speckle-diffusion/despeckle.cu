@@ -9,9 +9,9 @@ using cudalab::clamp_index;
 
 // BEGIN SOLUTION
 constexpr int kWarpSize = 32;
-constexpr int kWarps = 4;
+constexpr int kWarps = 8;
 constexpr int kThreads = kWarps * kWarpSize;
-constexpr int kPatchRows = 8;
+constexpr int kPatchRows = 4;
 constexpr int kPatchCols = 4;  // One float4.
 constexpr int kRowsToMeasure = 32;
 
@@ -87,20 +87,14 @@ struct Window {
 // kAligned says that rows are whole numbers of float4s.
 template <bool kAligned>
 __device__ void load_row(const float* row, int left, int cols, float (&pixels)[kPatchCols + 3]) {
+  for (int x = 0; x < kPatchCols + 3; ++x) pixels[x] = row[clamp_index(left + x - 1, cols)];
   if constexpr (kAligned) {
+    // The compiler drops the four loads that this one replaces.
     const float4 own = *reinterpret_cast<const float4*>(row + left);
-    const float2 after = left + kPatchCols < cols
-                             ? *reinterpret_cast<const float2*>(row + left + kPatchCols)
-                             : float2{own.w, own.w};
-    pixels[0] = left > 0 ? row[left - 1] : own.x;
     pixels[1] = own.x;
     pixels[2] = own.y;
     pixels[3] = own.z;
     pixels[4] = own.w;
-    pixels[5] = after.x;
-    pixels[6] = after.y;
-  } else {
-    for (int x = 0; x < kPatchCols + 3; ++x) pixels[x] = row[clamp_index(left + x - 1, cols)];
   }
 }
 
