@@ -12,7 +12,7 @@ namespace cudalab {
 namespace {
 
 // The steps are made in several calls, since the tolerances of one call suit no more.
-constexpr int kCalls = 4;
+constexpr int kCalls = 2;
 constexpr int kStepsPerCall = 10;
 
 // Cutting keeps the speckle as it is, where shrinking would average it away.
@@ -104,7 +104,7 @@ Chart brightest_row(const Matrix& before, const Matrix& after) {
 void run_demo(Demo& demo) {
   const Matrix original = middle_of(demo.image("cell.png"), demo.on_gpu() ? 4096 : 660);
   if (std::ranges::max(original.cells) == 0) {
-    throw Error("The picture is all black, so it can have no speckle. Give another one.");
+    throw Error("All these pixels are black, so they can have no speckle. Give another picture.");
   }
   const bool clean = !has_speckle(original);
   fmt::print("{}\n", clean ? "The picture has little or no speckle, so some is added."
