@@ -17,12 +17,21 @@ __device__ float conductance(float pixel, float north, float south, float west, 
   return fminf(1, s * (1 + s) * level / (s * s * level + variation));
 }
 
+// For a block of 8 warps.
 __device__ void add_to(Sums* sums, float values, float squares) {
+  __shared__ float2 of_warp[8];
+  const int thread = threadIdx.y * blockDim.x + threadIdx.x;
   for (int half = 16; half > 0; half /= 2) {
     values += __shfl_down_sync(0xffffffff, values, half);
     squares += __shfl_down_sync(0xffffffff, squares, half);
   }
-  if (threadIdx.x % 32 != 0) return;
+  if (thread % 32 == 0) of_warp[thread / 32] = {values, squares};
+  __syncthreads();  // Thread 0 reads what the other warps stored.
+  if (thread != 0) return;
+  for (int warp = 1; warp < 8; ++warp) {
+    values += of_warp[warp].x;
+    squares += of_warp[warp].y;
+  }
   atomicAdd(&sums->values, values);
   atomicAdd(&sums->squares, squares);
 }
