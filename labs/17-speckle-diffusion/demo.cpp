@@ -102,7 +102,7 @@ Chart brightest_row(const Matrix& before, const Matrix& after) {
 }  // namespace
 
 void run_demo(Demo& demo) {
-  const Matrix original = middle_of(demo.image("cell.png"), demo.on_gpu() ? 4096 : 660);
+  const Matrix original = middle_of(demo.image("cell.png"), demo.on_gpu() ? 2048 : 660);
   if (std::ranges::max(original.cells) == 0) {
     throw Error("All these pixels are black, so they can have no speckle. Give another picture.");
   }
