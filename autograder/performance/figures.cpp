@@ -21,6 +21,8 @@ Figures figures_of(const std::vector<Workload>& workloads, const GpuModel& gpu, 
   }
   const auto doubtful = static_cast<double>(counts.doubtful_conflicts);
   const double requests = counts.shared_load_requests + counts.shared_store_requests;
+  const double constant_cycles = demand.constant_slots * gpu.constant_cycles +
+                                 demand.uniform_constants * gpu.uniform_constant_cycles;
   return {
       .sectors_per_output = (counts.global_load_sectors + counts.global_store_sectors) / outputs,
       .store_sectors_per_output = counts.global_store_sectors / outputs,
@@ -32,6 +34,7 @@ Figures figures_of(const std::vector<Workload>& workloads, const GpuModel& gpu, 
       .instructions_per_output = 32 * demand.issue_slots / outputs,
       .atomics_per_output = counts.global_atomics / outputs,
       .retries_per_output = demand.retries / outputs,
+      .constant_cycles_per_output = constant_cycles / outputs,
       .outputs_per_block = outputs / blocks,
       .bytes_in_flight = input_bytes / gpu.sms / std::max(trips_in_turn, 1.0)};
 }
