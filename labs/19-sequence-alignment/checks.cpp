@@ -1,0 +1,77 @@
+#include "common/harness/checks.h"
+
+#include <fmt/core.h>
+
+#include "common/formats/fasta.h"
+#include "problem.h"
+
+using namespace cudalab;
+
+namespace {
+
+struct Mitochondria {
+  std::string human;
+  std::string orangutan;
+};
+
+Mitochondria mitochondria() {
+  const std::vector<FastaRecord> genomes = read_fasta(course_file("genomes.fa"));
+  return {genomes.at(1).bases, genomes.at(2).bases};
+}
+
+Problem random_pairs(int pairs, int m, int n) {
+  return aligning(pairs, m, n, uniform(0, kLetters), uniform(0, kLetters));
+}
+
+// Each pair is a stretch of either genome, from a random place.
+Problem stretches(int pairs, int m, int n) {
+  const auto [human, orangutan] = mitochondria();
+  return aligning(pairs, m, n, windows_of(coded(human)), windows_of(coded(orangutan)));
+}
+
+// The scores are those of Biopython 1.88's PairwiseAligner, with mode="global", match_score=1,
+// mismatch_score=-1 and gap_score=-2.
+Problem scored_by_biopython(std::string_view a, std::string_view b, int score) {
+  Problem problem = aligning(a, b);
+  const ArrayId last_rows = problem.arrays.size() - 1;
+  const int last = static_cast<int>(b.size()) - 1;
+  problem.laws.emplace_back([=](const Inputs& /*before*/, const Inputs& after) -> Fault {
+    if (after(last_rows, 0, last) == score) return std::nullopt;
+    return fmt::format("scores {}, where Biopython scores {}.", after(last_rows, 0, last), score);
+  });
+  return problem;
+}
+
+}  // namespace
+
+TEST_CASE("short pairs", "[correctness]") {
+  REQUIRE_SOLVED(random_pairs(1, 1, 1));
+  REQUIRE_SOLVED(random_pairs(1, 1, 9));
+  REQUIRE_SOLVED(random_pairs(1, 9, 1));
+  REQUIRE_SOLVED(random_pairs(3, 7, 11));
+  REQUIRE_SOLVED(random_pairs(3, 7, 11));
+  REQUIRE_SOLVED(random_pairs(2, 32, 32));
+  REQUIRE_SOLVED(random_pairs(131, 31, 33));
+}
+
+TEST_CASE("long pairs", "[correctness]") {
+  REQUIRE_SOLVED(random_pairs(2, 33, 70));
+  REQUIRE_SOLVED(random_pairs(3, 513, 65));
+  REQUIRE_SOLVED(random_pairs(2, 1100, 150));
+  REQUIRE_SOLVED(random_pairs(1, 2100, 3));
+  // These scores do not fit in 16 bits, nor does the row fit in 48 KB of shared memory.
+  REQUIRE_SOLVED(random_pairs(1, 2, 17000));
+}
+
+TEST_CASE("human and orangutan", "[correctness]") {
+  const auto [human, orangutan] = mitochondria();
+  // The orangutan's circle is cut at the human's base 577. So these two stretches hold the same
+  // genes, and the next two only overlap.
+  REQUIRE_SOLVED(scored_by_biopython(human.substr(576, 1200), orangutan.substr(0, 1100), 711));
+  REQUIRE_SOLVED(scored_by_biopython(human.substr(0, 1000), orangutan.substr(0, 1000), -143));
+}
+
+TEST_CASE("a batch of pairs", "[performance]") {
+  const Problem medium = stretches(32, 512, 512);
+  REQUIRE_FAST(stretches(4096, 512, 512), {.medium = &medium});
+}
