@@ -106,6 +106,7 @@ CUDALAB_ACROSS_LANES(__reduce_max_sync);
 __device__ void __syncwarp(unsigned mask = ~0U);
 __device__ unsigned __activemask();
 __device__ int __vimax3_s32(int, int, int);
+__device__ unsigned __dp4a(unsigned, unsigned, unsigned);
 __device__ unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift);
 __device__ size_t __cvta_generic_to_shared(const void* pointer);
 __device__ unsigned __ballot_sync(unsigned mask, int predicate);
