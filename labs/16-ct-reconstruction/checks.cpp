@@ -1,0 +1,109 @@
+#include "common/harness/checks.h"
+
+#include <fmt/core.h>
+
+#include "phantom.h"
+#include "problem.h"
+
+using namespace cudalab;
+
+namespace {
+
+Matrix any_directions(int angles) {
+  Matrix directions(angles, 2);
+  for (int angle = 0; angle < angles; ++angle) {
+    const float radians = random_float(-kPi, kPi);
+    directions(angle, 0) = std::cos(radians);
+    directions(angle, 1) = std::sin(radians);
+  }
+  return directions;
+}
+
+Problem filtering(int angles, int bins) {
+  Problem problem = reconstructing(half_turn(angles), bins, 1);
+  problem.update(kImage, [](const Inputs&, Cell) { return unspecified(); });
+  return problem;
+}
+
+Matrix image_in(const Inputs& after, int side) {
+  Matrix image(side, side);
+  for (int i = 0; i < side * side; ++i) image.cells[i] = after(kImage, i / side, i % side);
+  return image;
+}
+
+Fault within(double error, double allowed, const std::string& what) {
+  if (error <= allowed) return std::nullopt;
+  return fmt::format("{} by {:.3g} (root mean square), where {:.3g} is allowed.", what, error,
+                     allowed);
+}
+
+// Pixels near an edge are left out: no scanner with bins of one pixel can resolve it.
+double error_away_from_edges(const Matrix& image, const Matrix& truth) {
+  constexpr int kMargin = 2;
+  double squares = 0;
+  int pixels = 0;
+  for (int row = kMargin; row < truth.rows - kMargin; ++row) {
+    for (int col = kMargin; col < truth.cols - kMargin; ++col) {
+      bool inside = truth(row, col) > 0.05F;
+      for (int down = -kMargin; down <= kMargin; ++down) {
+        for (int across = -kMargin; across <= kMargin; ++across) {
+          inside &= truth(row + down, col + across) == truth(row, col);
+        }
+      }
+      if (!inside) continue;
+      squares += std::pow(image(row, col) - truth(row, col), 2);
+      ++pixels;
+    }
+  }
+  return std::sqrt(squares / pixels);
+}
+
+}  // namespace
+
+TEST_CASE("the filter", "[correctness]") {
+  for (const int bins : {4, 5, 5, 32, 33, 300}) REQUIRE_SOLVED(filtering(3, bins));
+  REQUIRE_SOLVED(filtering(1, kMostBins));
+}
+
+TEST_CASE("any scan", "[correctness]") {
+  for (const int side : {1, 2, 7}) REQUIRE_SOLVED(reconstructing(half_turn(2), bins_for(side), side));
+  for (const int side : {7, 7, 64, 131}) {
+    REQUIRE_SOLVED(reconstructing(any_directions(5), bins_for(side), side));
+  }
+  REQUIRE_SOLVED(reconstructing(half_turn(36), bins_for(65), 65));
+  REQUIRE_SOLVED(reconstructing(any_directions(71), 200, 33));
+  REQUIRE_SOLVED(reconstructing(any_directions(kMostAngles), bins_for(3), 3));
+}
+
+TEST_CASE("the phantom", "[correctness]") {
+  constexpr int kSide = 96;
+  const Matrix directions = half_turn(96, random_float(0, kPi));
+  const Matrix exact = analytic_projections(kSide, directions);
+  Problem problem = reconstructing(directions, exact.cols, kSide, tiled(exact));
+  problem.laws.emplace_back([](const Inputs&, const Inputs& after) {
+    return within(error_away_from_edges(image_in(after, kSide), phantom(kSide)), 0.000,
+                  "misses the densities inside the phantom");
+  });
+  problem.laws.emplace_back([&](const Inputs&, const Inputs& after) {
+    return within(rms_difference(project(image_in(after, kSide), directions), exact), 0.0,
+                  "gives an image whose projections miss the analytic ones");
+  });
+  REQUIRE_SOLVED(problem);
+}
+
+TEST_CASE("a real image", "[correctness]") {
+  const Matrix picture = course_image("microaneurysms.png");
+  const Matrix directions = half_turn(96, random_float(0, kPi));
+  const Matrix sinogram = project(picture, directions);
+  Problem problem = reconstructing(directions, sinogram.cols, picture.rows, tiled(sinogram));
+  problem.laws.emplace_back([&](const Inputs&, const Inputs& after) {
+    return within(rms_difference(image_in(after, picture.rows), picture), 0.0,
+                  "misses the grey levels of the picture that was scanned");
+  });
+  REQUIRE_SOLVED(problem);
+}
+
+TEST_CASE("full size", "[performance]") {
+  const Problem medium = reconstructing(half_turn(64), bins_for(256), 256);
+  REQUIRE_FAST(reconstructing(half_turn(256), bins_for(2048), 2048), {.medium = &medium});
+}
