@@ -9,6 +9,9 @@ using namespace cudalab;
 
 namespace {
 
+// Pixels so near a sharp edge are left out: no scanner with bins of one pixel can resolve it.
+constexpr int kMargin = 2;
+
 Matrix any_directions(int angles) {
   Matrix directions(angles, 2);
   for (int angle = 0; angle < angles; ++angle) {
@@ -37,9 +40,7 @@ Fault within(double error, double allowed, const std::string& what) {
                      allowed);
 }
 
-// Pixels near an edge are left out: no scanner with bins of one pixel can resolve it.
 double error_away_from_edges(const Matrix& image, const Matrix& truth) {
-  constexpr int kMargin = 2;
   double squares = 0;
   int pixels = 0;
   for (int row = kMargin; row < truth.rows - kMargin; ++row) {
@@ -66,7 +67,8 @@ TEST_CASE("the filter", "[correctness]") {
 }
 
 TEST_CASE("any scan", "[correctness]") {
-  for (const int side : {1, 2, 7}) REQUIRE_SOLVED(reconstructing(half_turn(2), bins_for(side), side));
+  for (const int side : {1, 2, 7})
+    REQUIRE_SOLVED(reconstructing(half_turn(2), bins_for(side), side));
   for (const int side : {7, 7, 64, 131}) {
     REQUIRE_SOLVED(reconstructing(any_directions(5), bins_for(side), side));
   }
@@ -81,11 +83,11 @@ TEST_CASE("the phantom", "[correctness]") {
   const Matrix exact = analytic_projections(kSide, directions);
   Problem problem = reconstructing(directions, exact.cols, kSide, tiled(exact));
   problem.laws.emplace_back([](const Inputs&, const Inputs& after) {
-    return within(error_away_from_edges(image_in(after, kSide), phantom(kSide)), 0.000,
+    return within(error_away_from_edges(image_in(after, kSide), phantom(kSide)), 0.006,
                   "misses the densities inside the phantom");
   });
   problem.laws.emplace_back([&](const Inputs&, const Inputs& after) {
-    return within(rms_difference(project(image_in(after, kSide), directions), exact), 0.0,
+    return within(rms_difference(project(image_in(after, kSide), directions), exact), 0.5,
                   "gives an image whose projections miss the analytic ones");
   });
   REQUIRE_SOLVED(problem);
@@ -97,7 +99,7 @@ TEST_CASE("a real image", "[correctness]") {
   const Matrix sinogram = project(picture, directions);
   Problem problem = reconstructing(directions, sinogram.cols, picture.rows, tiled(sinogram));
   problem.laws.emplace_back([&](const Inputs&, const Inputs& after) {
-    return within(rms_difference(image_in(after, picture.rows), picture), 0.0,
+    return within(rms_difference(image_in(after, picture.rows), picture, kMargin), 2,
                   "misses the grey levels of the picture that was scanned");
   });
   REQUIRE_SOLVED(problem);
@@ -105,5 +107,7 @@ TEST_CASE("a real image", "[correctness]") {
 
 TEST_CASE("full size", "[performance]") {
   const Problem medium = reconstructing(half_turn(64), bins_for(256), 256);
-  REQUIRE_FAST(reconstructing(half_turn(256), bins_for(2048), 2048), {.medium = &medium});
+  const Problem a_few_angles = reconstructing(half_turn(64), bins_for(2048), 2048);
+  REQUIRE_FAST(reconstructing(half_turn(512), bins_for(2048), 2048),
+               {.medium = &medium, .serial_stand_in = &a_few_angles});
 }

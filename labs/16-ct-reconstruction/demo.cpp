@@ -52,11 +52,12 @@ void show_phantom(Demo& demo) {
     left += kSide;
   }
   demo.save("phantom.png", rescaled(panels, 0, 0.6F));
-  demo.save_text("profile.svg", as_svg({.title = "The phantom's middle row",
-                                        .x_label = "column",
-                                        .y_label = "density",
-                                        .lines = {middle_row("true", truth),
-                                                  middle_row("reconstructed", image)}}));
+  demo.save_text(
+      "profile.svg",
+      as_svg({.title = "The phantom's middle row",
+              .x_label = "column",
+              .y_label = "density",
+              .lines = {middle_row("true", truth), middle_row("reconstructed", image)}}));
 }
 
 Matrix shrunk_to_fit(const Matrix& picture, int side) {

@@ -1,7 +1,7 @@
 // Adds 64 echoes to a sound: by scattering, by gathering, and by gathering in a way that constant
 // memory serves badly.
-// nvcc -std=c++17 -O3 -arch=native -Icommon/include labs/16-ct-reconstruction/example.cu -o /tmp/example
-// Then run /tmp/example.
+// nvcc -std=c++17 -O3 -arch=native -Icommon/include labs/16-ct-reconstruction/example.cu -o
+// /tmp/example Then run /tmp/example.
 #include <cudalab/cuda_check.h>
 #include <cudalab/indexing.h>
 

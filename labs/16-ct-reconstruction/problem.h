@@ -17,7 +17,8 @@ class FilteredSinogram {
   FilteredSinogram(const cudalab::Inputs& value, cudalab::ArrayId sinogram, int angles, int bins)
       : sinogram_(angles, bins), weights_(bins), known_(sinogram_.cells.size()) {
     for (int bin = 0; bin < bins; ++bin) weights_[bin] = ramp(bin);
-    for (int i = 0; i < angles * bins; ++i) sinogram_.cells[i] = value(sinogram, i / bins, i % bins);
+    for (int i = 0; i < angles * bins; ++i)
+      sinogram_.cells[i] = value(sinogram, i / bins, i % bins);
   }
 
   const cudalab::Expected& operator()(int angle, int bin) const {
@@ -43,8 +44,8 @@ class FilteredSinogram {
   mutable std::vector<std::optional<cudalab::Expected>> known_;
 };
 
-/// The right value of the pixel at (x, y). Its tolerance is that of the bins that it reads, of their
-/// sum, and of positions that have been rounded 16 times.
+/// The right value of the pixel at (x, y). Its tolerance is that of the bins that it reads, of
+/// their sum, and of positions that have been rounded 16 times.
 inline cudalab::Expected back_projected(const FilteredSinogram& filtered,
                                         const cudalab::Matrix& directions, int bins, double x,
                                         double y) {

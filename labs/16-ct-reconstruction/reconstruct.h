@@ -18,8 +18,8 @@ CUDALAB_HOST_DEVICE constexpr float ramp(int distance) {
 ///
 /// 1. `filtered[angle][bin]` is the sum of `ramp(bin - k) * sinogram[angle][k]` over all bins `k`.
 /// 2. `image[row][col]` is `kPi / angles` times the sum, over all angles, of `filtered[angle]` at
-///    the position `x * cosine + y * sine + (bins - 1) / 2.0`, interpolated linearly between the two
-///    nearest bins. Here `x = col - (side - 1) / 2.0` and `y = row - (side - 1) / 2.0`.
+///    the position `x * cosine + y * sine + (bins - 1) / 2.0`, interpolated linearly between the
+///    two nearest bins. Here `x = col - (side - 1) / 2.0` and `y = row - (side - 1) / 2.0`.
 ///
 /// All four arrays lie in device memory, and none overlaps another.
 ///
@@ -29,7 +29,8 @@ CUDALAB_HOST_DEVICE constexpr float ramp(int distance) {
 /// @param[out] filtered   `angles` rows of `bins` values.
 /// @param[out] image      `side` rows of `side` values.
 /// @param      angles     From 1 to #kMostAngles.
-/// @param      bins       At most #kMostBins, and at least `side` times the root of 2, plus 2. So the
+/// @param      bins       At most #kMostBins, and at least `side` times the root of 2, plus 2. So
+/// the
 ///                        two bins of every pixel lie on the detector.
 /// @param      side       At least 1.
 void reconstruct(const float* sinogram, const float* directions, float* filtered, float* image,

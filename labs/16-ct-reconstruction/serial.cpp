@@ -23,7 +23,6 @@ void filter_row(const float* in, const std::vector<float>& weights, float* out, 
       float sums[kRun] = {};
       for (int k = 1 - parity; k < bins; k += 2) {
         const float* weight = &weights[bins / 2 + (first - k - 1) / 2];
-#pragma omp simd
         for (int i = 0; i < kRun; ++i) sums[i] += weight[i] * in[k];
       }
       for (int i = 0, bin = first; i < kRun && bin < bins; ++i, bin += 2) {

@@ -8,7 +8,7 @@
 constexpr int kThreads = 256;
 
 constexpr int kRun = kMostBins / kThreads;  // Neighbouring bins that one thread filters.
-constexpr int kChunk = 32;                  // Inputs that it takes in one turn.
+constexpr int kChunk = 64;                  // Inputs that it takes in one turn.
 
 // A block filters one projection. A thread uses each input and each weight for several sums.
 __global__ void __launch_bounds__(kThreads)
@@ -17,10 +17,12 @@ __global__ void __launch_bounds__(kThreads)
   __shared__ __align__(16) float weights[kMostBins + kRun];  // Only those of odd distances.
   const int chunks = cudalab::ceil_div(bins, kChunk);
   const int span = chunks * kChunk;
-  for (int i = threadIdx.x; i < span + kRun; i += kThreads) {
-    if (i < span) inputs[i] = i < bins ? sinogram[blockIdx.x * bins + i] : 0;
-    weights[i] = ramp(2 * i + 1 - span);
+#pragma unroll
+  for (int start = 0; start < kMostBins; start += kThreads) {
+    const int i = start + threadIdx.x;
+    inputs[i] = i < bins ? sinogram[blockIdx.x * bins + i] : 0;
   }
+  for (int i = threadIdx.x; i < span + kRun; i += kThreads) weights[i] = ramp(2 * i + 1 - span);
   __syncthreads();  // Every thread reads the whole projection.
 
   const int run = threadIdx.x;
@@ -47,7 +49,7 @@ __global__ void __launch_bounds__(kThreads)
 
 constexpr int kLanes = 32;
 constexpr int kWarps = kThreads / kLanes;
-constexpr int kTile = 64;               // A block's pixels, across and down.
+constexpr int kTile = 64;                // A block's pixels, across and down.
 constexpr int kAcross = kTile / kLanes;  // A thread's pixels.
 constexpr int kDown = kTile / kWarps;
 constexpr int kWindow = 96;  // Bins enough for a tile's shadow, which is longest at 45 degrees.
@@ -76,7 +78,8 @@ __device__ Window window_at(float2 direction, int bins, int side) {
   return {static_cast<int>(first_bin), position - first_bin};
 }
 
-// Rounds down, with no slow conversion. Floats from 2 to 4 lie 2^-22 apart, so their low bits count.
+// Rounds down, with no slow conversion. Floats from 2 to 4 lie 2^-22 apart, so their low bits
+// count.
 __device__ int whole_part(float position) {
   return __float_as_int(__fmaf_rd(position, 0x1p-22F, 2.0F)) - __float_as_int(2.0F);
 }

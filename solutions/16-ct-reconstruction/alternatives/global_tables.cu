@@ -1,0 +1,51 @@
+// No constant memory: a kernel makes the table of weights, and the L1 cache serves both tables.
+#include "reconstruct.h"
+
+#include <cudalab/cuda_check.h>
+
+constexpr int kThreads = 256;
+
+__device__ float weights[kMostBins];
+
+__global__ void weights_kernel() {
+  const int distance = blockIdx.x * kThreads + threadIdx.x;
+  weights[distance] = ramp(distance);
+}
+
+__global__ void filter_kernel(const float* sinogram, float* filtered, int bins) {
+  const int bin = blockIdx.x * kThreads + threadIdx.x;
+  if (bin >= bins) return;
+  const float* here = sinogram + blockIdx.y * bins + bin;
+  float sum = weights[0] * here[0];
+  for (int left = 1; left <= bin; left += 2) sum += weights[left] * here[-left];
+  for (int right = 1; right < bins - bin; right += 2) sum += weights[right] * here[right];
+  filtered[blockIdx.y * bins + bin] = sum;
+}
+
+__global__ void back_project_kernel(const float* filtered, const float* directions, float* image,
+                                    int angles, int bins, int side) {
+  const int col = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= side || col >= side) return;
+  const float x = col - 0.5F * (side - 1);
+  const float y = row - 0.5F * (side - 1);
+  float sum = 0;
+  for (int angle = 0; angle < angles; ++angle) {
+    const float position =
+        0.5F * (bins - 1) + x * directions[2 * angle] + y * directions[2 * angle + 1];
+    const int bin = static_cast<int>(position);
+    const float* pair = &filtered[angle * bins + bin];
+    sum += pair[0] + (position - bin) * (pair[1] - pair[0]);
+  }
+  image[row * side + col] = sum * kPi / angles;
+}
+
+void reconstruct(const float* sinogram, const float* directions, float* filtered, float* image,
+                 int angles, int bins, int side) {
+  using cudalab::ceil_div;
+  weights_kernel<<<kMostBins / kThreads, kThreads>>>();
+  filter_kernel<<<dim3(ceil_div(bins, kThreads), angles), kThreads>>>(sinogram, filtered, bins);
+  back_project_kernel<<<dim3(ceil_div(side, 32), ceil_div(side, 8)), dim3(32, 8)>>>(
+      filtered, directions, image, angles, bins, side);
+  CUDA_CHECK(cudaGetLastError());
+}
