@@ -16,12 +16,13 @@ checks:
     points: 40
     speedup: 40
     yardstick: {function: reconstruct_limit, label: the interpolation's reads alone, other_result: true}
-    ratio: 0.185
+    ratio: 0.19
     stretch: 0.75
     budgets:
       instructions_per_output: 30
+      constant_cycles_per_output: 0.25
       atomics_per_output: 0.1
-    recorded: {serial_ms: 3000, yardstick_ms: 0.517}
+    recorded: {serial_ms: 2830, yardstick_ms: 0.517}
     advice: >-
       Gather in both kernels. Take the ramp's weights from a table, and skip those that are zero. If
       a table is in constant memory, a warp's lanes must read the same entry, and use it well.

@@ -5,31 +5,30 @@
 #include <cudalab/todo.h>
 
 // BEGIN SOLUTION
-constexpr int kThreads = 256;
-
-constexpr int kRun = kMostBins / kThreads;  // Neighbouring bins that one thread filters.
-constexpr int kChunk = 64;                  // Inputs that it takes in one turn.
+constexpr int kFilterThreads = 128;
+constexpr int kRun = kMostBins / kFilterThreads;  // Neighbouring bins that one thread filters.
+constexpr int kChunk = 64;                        // Inputs that it takes in one turn.
 
 // A block filters one projection. A thread uses each input and each weight for several sums.
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kFilterThreads)
     filter_kernel(const float* sinogram, float* filtered, int bins) {
   __shared__ __align__(16) float inputs[kMostBins];
   __shared__ __align__(16) float weights[kMostBins + kRun];  // Only those of odd distances.
   const int chunks = cudalab::ceil_div(bins, kChunk);
   const int span = chunks * kChunk;
 #pragma unroll
-  for (int start = 0; start < kMostBins; start += kThreads) {
+  for (int start = 0; start < kMostBins; start += kFilterThreads) {
     const int i = start + threadIdx.x;
     inputs[i] = i < bins ? sinogram[blockIdx.x * bins + i] : 0;
   }
-  for (int i = threadIdx.x; i < span + kRun; i += kThreads) weights[i] = ramp(2 * i + 1 - span);
+  for (int i = threadIdx.x; i < span + kRun; i += kFilterThreads)
+    weights[i] = ramp(2 * i + 1 - span);
   __syncthreads();  // Every thread reads the whole projection.
 
   const int run = threadIdx.x;
-  const int first = run * kRun;
-  if (first >= bins) return;
+  const int turns = run * kRun < bins ? chunks : 0;
   float sums[kRun] = {};
-  for (int chunk = 0; chunk < chunks; ++chunk) {
+  for (int chunk = 0; chunk < turns; ++chunk) {
     // The distance from this chunk to this run is even. Here is the weight of one more than that.
     const float* nearby = &weights[(chunks - chunk) * (kChunk / 2) + run * (kRun / 2)];
 #pragma unroll
@@ -40,20 +39,24 @@ __global__ void __launch_bounds__(kThreads)
       }
     }
   }
+  __syncthreads();  // The results take the place of the inputs, so that their stores can coalesce.
+
+  float* results = inputs;
 #pragma unroll
-  for (int i = 0; i < kRun; ++i) {
-    const int bin = first + i;
-    if (bin < bins) filtered[blockIdx.x * bins + bin] = sums[i] + ramp(0) * inputs[bin];
-  }
+  for (int i = 0; i < kRun; ++i)
+    results[run * kRun + i] = sums[i] + ramp(0) * inputs[run * kRun + i];
+  __syncthreads();  // A thread stores what others have worked out.
+  for (int i = threadIdx.x; i < bins; i += kFilterThreads)
+    filtered[blockIdx.x * bins + i] = results[i];
 }
 
 constexpr int kLanes = 32;
-constexpr int kWarps = kThreads / kLanes;
+constexpr int kWarps = 8;
 constexpr int kTile = 64;                // A block's pixels, across and down.
 constexpr int kAcross = kTile / kLanes;  // A thread's pixels.
 constexpr int kDown = kTile / kWarps;
 constexpr int kWindow = 96;  // Bins enough for a tile's shadow, which is longest at 45 degrees.
-constexpr int kBatch = 32;   // Angles whose windows are in shared memory at once.
+constexpr int kBatch = 64;   // Angles whose windows are in shared memory at once.
 
 __constant__ float2 direction_table[kMostAngles];
 
@@ -96,7 +99,7 @@ __device__ void stage(const float* __restrict__ projection, int bins, int first_
   }
 }
 
-__global__ void __launch_bounds__(kThreads, 4)
+__global__ void __launch_bounds__(kLanes* kWarps, 4)
     back_project_kernel(const float* __restrict__ filtered, float* image, int angles, int bins,
                         int side) {
   __shared__ Segment segments[kBatch][kWindow];
@@ -112,7 +115,7 @@ __global__ void __launch_bounds__(kThreads, 4)
     }
     __syncthreads();  // Every warp reads every window.
 
-#pragma unroll 1
+#pragma unroll 2
     for (int i = 0; i < count; ++i) {
       const float2 direction = direction_table[first + i];
       float top = window_at(direction, bins, side).centre + x * direction.x + y * direction.y;
@@ -158,7 +161,7 @@ void reconstruct(const float* sinogram, const float* directions, float* filtered
   // BEGIN SOLUTION
   CUDA_CHECK(cudaMemcpyToSymbolAsync(direction_table, directions, angles * sizeof(float2), 0,
                                      cudaMemcpyDeviceToDevice));
-  filter_kernel<<<angles, kThreads>>>(sinogram, filtered, bins);
+  filter_kernel<<<angles, kFilterThreads>>>(sinogram, filtered, bins);
   CUDA_CHECK(cudaGetLastError());
   const int tiles = cudalab::ceil_div(side, kTile);
   back_project_kernel<<<dim3(tiles, tiles), dim3(kLanes, kWarps)>>>(filtered, image, angles, bins,
