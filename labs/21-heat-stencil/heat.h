@@ -1,0 +1,34 @@
+/// @file
+/// Lab 21: follow a chip's temperature through time, with several steps for each trip to memory.
+#pragma once
+
+#include <cudalab/indexing.h>
+
+/// Advances a grid of temperatures by `steps` time steps. One step replaces every cell `here` by
+///
+///     here + conduction * (above + below + left + right - 4 * here) - cooling * here + power
+///
+/// where all five temperatures are those of the step before. No heat crosses the chip's edge: a
+/// neighbour that lies outside the grid counts as `here`.
+///
+/// All four arrays lie in device memory, are row-major, hold `rows * cols` values, and start at a
+/// multiple of 16 bytes. None overlaps another.
+///
+/// @param[in]  start      The temperatures at first, in kelvin above the air.
+/// @param[in]  power      The kelvin that each cell's own power adds to it in one step.
+/// @param[out] result     The temperatures after the last step.
+/// @param      scratch    Working memory, which holds rubbish at first.
+/// @param      rows       From 1 to 2^15.
+/// @param      cols       From 1 to 2^15.
+/// @param      steps      At least 1.
+/// @param      conduction The share of a difference between neighbours that one step moves across.
+/// @param      cooling    The share of a cell's heat that one step loses to the heat sink.
+void heat(const float* start, const float* power, float* result, float* scratch, int rows, int cols,
+          int steps, float conduction, float cooling);
+
+/// The index from 0 to `size - 1` that is seen at `index`, with a mirror at each end. For a size of
+/// 3, the indices from -3 to 5 give 2 1 0 0 1 2 2 1 0.
+CUDALAB_HOST_DEVICE constexpr int mirror_index(int index, int size) {
+  while (index < 0 || index >= size) index = index < 0 ? -1 - index : 2 * size - 1 - index;
+  return index;
+}

@@ -1,0 +1,50 @@
+format: 1
+title: Heat in a chip
+file: heat.cu
+runs_on: gpu
+functions: [heat]
+limit: one pass over the same bytes
+
+checks:
+  - {name: one step, stage: correctness, points: 15}
+  - {name: many steps, stage: correctness, points: 25}
+  - {name: decay mode, stage: correctness, points: 20}
+  - name: full size
+    stage: performance
+    points: 40
+    speedup: 5
+    yardstick: {function: heat_limit, label: one pass over the arrays, other_result: true}
+    ratio: 0.19
+    stretch: 0.9
+    budgets:
+      dram_bytes_per_output: 40
+      passes_per_output: 4.6
+      instructions_per_output: 440
+    recorded: {serial_ms: 419, yardstick_ms: 0.225}
+    advice: >-
+      Take 4 to 8 steps in each launch, on a tile that is mostly inner cells. Give each thread
+      several rows of it, so that the work on indices and barriers is shared.
+
+hints:
+  start:
+    - Start with one thread for each cell, and one step. The formula is in the header.
+    - cudalab::clamp_index(row - 1, rows) is the row above, or this row at the chip's edge.
+  correctness:
+    - After two steps, which cells has a corner cell heard from? Which does your code use?
+    - >-
+      A step must read only the old temperatures, so it needs two arrays or two tiles. Count the
+      launches beforehand, so that the last one writes `result`.
+    - >-
+      With a ghost zone of g cells, a launch may take g steps at most, and tiles start tile - 2 * g
+      cells apart. Ghost cells need their power too. Load both through mirror_index.
+  performance:
+    - How often does each cell travel to memory and back in 8 steps? And what share of a tile is stored?
+    - >-
+      8 steps on a tile of 32 x 32 leave 16 x 16 cells, a quarter of the work. 4 steps leave over
+      half, and so do 8 steps on a tile of 64 x 64.
+    - >-
+      Use 64 x 8 threads for a tile of 64 x 64, each with 8 rows of one column. Keep a thread's 8
+      powers in a small array, and two tiles of temperatures in shared memory.
+  race:
+    - While one thread stores its cell's new temperature, what is its neighbour reading?
+    - Read one tile and write another, with a barrier between steps. Store only the inner cells.

@@ -1,0 +1,56 @@
+// Updates the tile in place, while other threads still need its old values.
+// finds: race
+#include "heat.h"
+
+#include <cudalab/cuda_check.h>
+
+constexpr int kTile = 64;
+constexpr int kGhost = 8;
+constexpr int kInner = kTile - 2 * kGhost;
+constexpr int kRowsPerThread = 8;
+
+__global__ void heat_kernel(const float* from, const float* power, float* to, int rows, int cols,
+                            int steps, float conduction, float cooling) {
+  __shared__ float tile[kTile][kTile];
+  const int x = threadIdx.x;
+  const int first_y = threadIdx.y * kRowsPerThread;
+  const int col = blockIdx.x * kInner - kGhost + x;
+  const int top = blockIdx.y * kInner - kGhost;
+
+  float own_power[kRowsPerThread];
+  for (int i = 0; i < kRowsPerThread; ++i) {
+    const int cell = mirror_index(top + first_y + i, rows) * cols + mirror_index(col, cols);
+    tile[first_y + i][x] = from[cell];
+    own_power[i] = power[cell];
+  }
+
+  const float kept = 1 - 4 * conduction - cooling;
+  for (int step = 0; step < steps; ++step) {
+    __syncthreads();  // Other threads wrote the neighbours.
+    for (int i = 0; i < kRowsPerThread; ++i) {
+      const int y = first_y + i;
+      const float around = tile[max(y - 1, 0)][x] + tile[min(y + 1, kTile - 1)][x] +
+                           tile[y][max(x - 1, 0)] + tile[y][min(x + 1, kTile - 1)];
+      tile[y][x] = kept * tile[y][x] + own_power[i] + conduction * around;  // MISTAKE
+    }
+  }
+
+  if (x < kGhost || x >= kGhost + kInner || col >= cols) return;
+  for (int y = max(first_y, kGhost); y < min(first_y + kRowsPerThread, kGhost + kInner); ++y) {
+    if (top + y < rows) to[(top + y) * cols + col] = tile[y][x];
+  }
+}
+
+void heat(const float* start, const float* power, float* result, float* scratch, int rows, int cols,
+          int steps, float conduction, float cooling) {
+  const dim3 threads(kTile, kTile / kRowsPerThread);
+  const dim3 blocks(cudalab::ceil_div(cols, kInner), cudalab::ceil_div(rows, kInner));
+  const float* from = start;
+  for (int left = steps; left > 0; left -= kGhost) {
+    float* to = cudalab::ceil_div(left, kGhost) % 2 == 1 ? result : scratch;
+    heat_kernel<<<blocks, threads>>>(from, power, to, rows, cols, min(left, kGhost), conduction,
+                                     cooling);
+    from = to;
+  }
+  CUDA_CHECK(cudaGetLastError());
+}
