@@ -134,6 +134,9 @@ void take_top(TableCells& table, std::size_t width) {
       table.headings.insert(table.headings.begin(), "");
     }
   }
+  if (body != rows.end() && body - rows.begin() > (table.headings.empty() ? 0 : 1)) {
+    table.notes.push_back(fmt::format("The numbers start on line {}.", body->line));
+  }
   rows.erase(rows.begin(), body);
   std::erase_if(rows, [&](const CsvRow& row) { return row.cells == table.headings; });
 }
@@ -147,13 +150,18 @@ TableCells TableCells::find(std::string_view bytes, const std::string& source) {
   if (!table.rows.empty()) require_closed(table.rows.back(), source);
   const std::size_t usual = usual_width(table.rows);
   take_top(table, usual);
-  if (table.rows.empty()) {
-    throw Error("{} has no rows of numbers. Give a table, with commas between its cells.", source);
+  const auto has_number = [](const CsvRow& row) {
+    return std::ranges::any_of(row.cells, looks_numeric);
+  };
+  if (2 * std::ranges::count_if(table.rows, has_number) < std::ssize(table.rows) ||
+      table.rows.empty()) {
+    throw Error("{} has few or no rows of numbers. Give a table, with commas between its cells.",
+                source);
   }
   const std::size_t width = std::max(usual, table.headings.size());
   for (CsvRow& row : table.rows) {
     if (row.cells.size() < usual || row.cells.size() > width) {
-      throw Error("{}, line {}: this row has {} filled cells, but most have {}. Mend or remove it.",
+      throw Error("{}, line {}: this row ends at column {}, but most end at {}. Mend or remove it.",
                   source, row.line, row.cells.size(), usual);
     }
     row.cells.resize(width);

@@ -49,6 +49,7 @@ TEST_CASE("numbers are headings only where they count the columns") {
   const Table table = table_from("0,1,2\n5,3,9\n");
   CHECK(table.values.cells == Values{5, 3, 9});
   CHECK(table.notes == Words{"Line 1 is taken for headings."});
+  CHECK(table_from("Title\n\na,b,c\n5,3,9\n").notes == Words{"The numbers start on line 4."});
   CHECK(table_from("place,2001,2002,2003\nx,5,3,9\n").headings == Words{"2001", "2002", "2003"});
   CHECK(table_from("0,1,2\n1,2,3\n2,3,4\n", Labels::kNone).values.cells.size() == 9);
 }
@@ -77,8 +78,8 @@ TEST_CASE("a broken table is refused with its line") {
   CHECK_THROWS_WITH(table_from("NA,2\n4,5\n"), says("line 1") && says("missing (`NA`)"));
   CHECK_THROWS_WITH(table_from("4,5\n\n#N/A,2\n"), says("line 3") && says("missing"));
   CHECK_THROWS_WITH(table_from("4,5x\n7,8\n3,2\n"), says("line 1") && says("`5x`"));
-  CHECK_THROWS_WITH(table_from("4,5\n7,8,9\n3,2,1\n"), says("line 1") && says("most have 3"));
-  CHECK_THROWS_WITH(table_from("4,5\n7,8,9\n3,2\n"), says("line 2") && says("most have 2"));
+  CHECK_THROWS_WITH(table_from("4,5\n7,8,9\n3,2,1\n"), says("line 1") && says("most end at 3"));
+  CHECK_THROWS_WITH(table_from("4,5\n7,8,9\n3,2\n"), says("line 2") && says("most end at 2"));
   CHECK_THROWS_WITH(table_from("4,\"1,234\"\n7,8\n"), says("line 1") && says("thousands"));
   CHECK_THROWS_WITH(table_from("1.234;5\n7;8,5\n"), says("line 2") && says("thousands"));
   CHECK_THROWS_WITH(table_from("4;1.234,5\n7;2.000,0\n"), says("line 1") && says("plain number"));
@@ -86,5 +87,6 @@ TEST_CASE("a broken table is refused with its line") {
   CHECK_THROWS_WITH(table_from("4,5\n7,\"8\n"), says("line 2") && says("never closed"));
   CHECK_THROWS_WITH(table_from("a,b\n"), says("no rows of numbers"));
   CHECK_THROWS_WITH(table_from(""), says("no rows of numbers"));
+  CHECK_THROWS_WITH(table_from(">one 1\nACGT\nACGT\n"), says("no rows of numbers"));
   CHECK_THROWS_WITH(table_from("PK\3\4\0\0"sv), says("not a text file"));
 }

@@ -93,12 +93,12 @@ Members cluster(Demo& demo, const Matrix& points, int k) {
 
 void describe(const Members& members, const Table& table, int stride) {
   for (std::size_t c = 0; c < members.size(); ++c) {
-    fmt::print("Cluster {:2}: {:5} rows", c, members[c].size());
+    fmt::print("Cluster {:2} has size {:5}", c, members[c].size());
     if (!table.labels.empty()) {
       std::vector<int> counts(table.label_names.size());
       for (const int i : members[c]) ++counts[table.labels[i * stride]];
       const auto most = std::ranges::max_element(counts);
-      fmt::print(", {:3.0f}% of them labelled {}", 100.0 * *most / members[c].size(),
+      fmt::print(", and is {:3.0f}% labelled {}", 100.0 * *most / members[c].size(),
                  table.label_names[most - counts.begin()]);
     }
     fmt::print("\n");
@@ -177,7 +177,7 @@ void run_demo(Demo& demo) {
                 columns, kMostColumns);
   }
   for (const std::string& note : table.notes) fmt::print("{}\n", note);
-  fmt::print("{} rows of {} features.\n", table.values.rows, columns);
+  fmt::print("The table of features is {} x {}.\n", table.values.rows, columns);
 
   const int stride = ceil_div(table.values.rows, demo.on_gpu() ? 1 << 20 : 10'000);
   if (stride > 1) fmt::print("To save time, only one row in {} is clustered.\n", stride);
