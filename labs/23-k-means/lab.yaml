@@ -16,17 +16,17 @@ checks:
     speedup: 10
     yardstick: {function: kmeans_step_limit, label: reading the points, other_result: true}
     ratio: 0.115
-    stretch: 0.75
+    stretch: 0.8
     budgets:
       passes_per_output: 2.1
-      atomics_per_output: 0.2
+      atomics_per_output: 0.5
       retries_per_output: 0.04
-      instructions_per_output: 300
-      bytes_in_flight: 100
-    recorded: {serial_ms: 200, yardstick_ms: 0.18}
+      instructions_per_output: 250
+      bytes_in_flight: 1050
+    recorded: {serial_ms: 340, yardstick_ms: 0.18}
     advice: >-
       Read the points once, into a padded tile. Label them with a thread for each row, and add them
-      up with a thread for each column, into sums that the block keeps until it ends.
+      up with a thread for each column, into sums in shared memory.
 
 hints:
   start:
@@ -50,7 +50,7 @@ hints:
       long, or its point in registers.
     - >-
       Let thread j add column j of the tile to block_sums[label][j], row after row. That needs no
-      atomics. Launch about 2000 blocks that loop over tiles, and use global atomics once, at the end.
+      atomics. Give each tile a block, which makes one global atomic for each of its sums.
   race:
     - Which thread wrote the row that you read, and which wrote its label?
     - Put a barrier after loading the tile, and another after storing the labels.

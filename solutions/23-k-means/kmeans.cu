@@ -61,7 +61,7 @@ __device__ int nearest_centre(const float* row, const Centres& centres, int k) {
   for (int j = 0; j < kMaxDims; ++j) point[j] = row[j] - centres.rows[0][j];
   int label = 0;
   float least = 0;  // The first centre is now the origin.
-#pragma unroll 3
+#pragma unroll 1    // Unrolled, it runs out of registers.
   for (int c = 1; c < k; ++c) {
     float score = centres.half_squares[c];
 #pragma unroll

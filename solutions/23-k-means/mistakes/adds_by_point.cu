@@ -14,35 +14,32 @@ __global__ void cluster_kernel(const float* points, const float* centres, int* l
   __shared__ int tile_labels[kThreads];
   __shared__ float block_sums[kMaxClusters][kMaxDims];
   const int t = threadIdx.x;
+  const int first = blockIdx.x * kThreads;
+  const int rows = min(kThreads, n - first);
   for (int c = 0; c < k; ++c) block_sums[c][t] = 0;
-  int size = 0;  // Of cluster t.
+  for (int row = 0; row < rows && t < dims; ++row) tile[row][t] = points[(first + row) * dims + t];
+  __syncthreads();
 
-  for (int first = blockIdx.x * kThreads; first < n; first += gridDim.x * kThreads) {
-    const int rows = min(kThreads, n - first);
-    for (int row = 0; row < rows && t < dims; ++row)
-      tile[row][t] = points[(first + row) * dims + t];
-    __syncthreads();
-
-    if (t < rows) {
-      int label = 0;
-      float least = INFINITY;
-      for (int c = 0; c < k; ++c) {
-        float distance = 0;
-        for (int j = 0; j < dims; ++j) {
-          const float gap = tile[t][j] - centres[c * dims + j];
-          distance += gap * gap;
-        }
-        if (distance < least) label = c;
-        least = fminf(least, distance);
+  if (t < rows) {
+    int label = 0;
+    float least = INFINITY;
+    for (int c = 0; c < k; ++c) {
+      float distance = 0;
+      for (int j = 0; j < dims; ++j) {
+        const float gap = tile[t][j] - centres[c * dims + j];
+        distance += gap * gap;
       }
-      labels[first + t] = tile_labels[t] = label;
-      for (int j = 0; j < dims; ++j) atomicAdd(&block_sums[label][j], tile[t][j]);  // MISTAKE
+      if (distance < least) label = c;
+      least = fminf(least, distance);
     }
-    __syncthreads();
+    labels[first + t] = tile_labels[t] = label;
+    for (int j = 0; j < dims; ++j) atomicAdd(&block_sums[label][j], tile[t][j]);  // MISTAKE
+  }
+  __syncthreads();
 
-    for (int row = 0; row < rows; ++row) {
-      if (tile_labels[row] == t) ++size;
-    }
+  int size = 0;  // Of cluster t.
+  for (int row = 0; row < rows; ++row) {
+    if (tile_labels[row] == t) ++size;
   }
 
   for (int c = 0; c < k && t < dims; ++c) atomicAdd(&sums[c * dims + t], block_sums[c][t]);
@@ -58,7 +55,7 @@ void kmeans_step(const float* points, const float* centres, int* labels, int* si
                  int n, int dims, int k) {
   CUDA_CHECK(cudaMemsetAsync(sizes, 0, k * sizeof(int)));
   CUDA_CHECK(cudaMemsetAsync(means, 0, k * dims * sizeof(float)));
-  const int blocks = min(cudalab::ceil_div(n, kThreads), 2048);
+  const int blocks = cudalab::ceil_div(n, kThreads);
   cluster_kernel<<<blocks, kThreads>>>(points, centres, labels, sizes, means, n, dims, k);
   divide_kernel<<<k, dims>>>(centres, sizes, means);
   CUDA_CHECK(cudaGetLastError());
