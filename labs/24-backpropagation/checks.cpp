@@ -1,0 +1,75 @@
+#include "common/harness/checks.h"
+
+#include <fmt/core.h>
+
+#include "problem.h"
+
+using namespace cudalab;
+
+namespace {
+
+Dataset noise(int batches, int features, int classes) {
+  Dataset data{Matrix(batches * kBatch, features), std::vector<int>(batches * kBatch), classes};
+  for (float& value : data.x.cells) value = random_float(-1, 1);
+  for (int& label : data.labels) label = static_cast<int>(random_float(0, 1000)) % classes;
+  return data;
+}
+
+Split digits() {
+  return Split(read_table(course_file("digits.csv"), Labels::kRequired));
+}
+
+Dataset some_batches(const Dataset& data, int batches) {
+  std::mt19937 random(static_cast<unsigned>(random_float(0, 1e7F)));
+  return data.shuffled(batches, random);
+}
+
+}  // namespace
+
+TEST_CASE("finite differences", "[correctness]") {
+  const Plan one_step{.method = by_finite_differences};
+  REQUIRE_SOLVED(training(noise(1, 1, 2), one_step));
+  REQUIRE_SOLVED(training(noise(1, 5, 3), one_step));
+  REQUIRE_SOLVED(training(noise(1, 5, 3), one_step));
+}
+
+TEST_CASE("steps and shapes", "[correctness]") {
+  REQUIRE_SOLVED(training(noise(2, 3, 2), {.steps = 5}));
+  REQUIRE_SOLVED(training(noise(3, 37, 11), {.networks = 3, .steps = 2}));
+  REQUIRE_SOLVED(training(noise(2, kMostFeatures, kMostClasses), {.networks = 2, .steps = 2}));
+}
+
+TEST_CASE("large scores", "[correctness]") {
+  constexpr int kClasses = 3;
+  for (const float bias : {120.0F, -120.0F}) {
+    Matrix w2(kHidden + 1, kClasses);
+    std::fill_n(&w2(kHidden, 0), kClasses, bias);
+    REQUIRE_SOLVED(training(noise(1, 4, kClasses), {.w2 = tiled(w2).plus(-1, 1)}));
+  }
+}
+
+// The demo trains for longer, and reaches 95%.
+TEST_CASE("held-out digits", "[correctness]") {
+  static constexpr double kLeastPercent = 90;
+  constexpr int kSteps = 90;
+  const Split split = digits();
+  Problem problem = training(some_batches(split.training, kSteps),
+                             {.steps = kSteps, .rates = uniform(1, 1), .method = nullptr});
+  problem.laws.emplace_back([held_out = split.held_out](const Inputs&, const Inputs& after) {
+    const double percent = percent_right({{network_in(after, 0, held_out)}}, held_out);
+    if (percent >= kLeastPercent) return Fault{};
+    return Fault{fmt::format(
+        "left a network that reads {:.1f}% of the held-out digits, where {}% passes. Each step "
+        "must start from the weights of the one before, and take the next batch.",
+        percent, kLeastPercent)};
+  });
+  REQUIRE_SOLVED(problem);
+}
+
+TEST_CASE("many networks", "[performance]") {
+  const Dataset rows = digits().training;
+  const Problem medium = training(some_batches(rows, 12), {.networks = 4, .steps = 12});
+  REQUIRE_FAST(
+      training(some_batches(rows, 45), {.networks = 512, .steps = 45, .compared_one_in = 32}),
+      {.medium = &medium});
+}
