@@ -35,6 +35,12 @@ class DemoRunner : public Demo {
 
   Matrix image(const std::string& default_name) override { return read_png(input(default_name)); }
 
+  Table table(const std::string& default_name, Labels labels) override {
+    Table read = read_table(input(default_name), labels);
+    for (const std::string& note : read.notes) fmt::print("{}\n", printable(note));
+    return read;
+  }
+
   std::map<std::string, Matrix> run(const Problem& problem) override {
     const auto exact = run_exactly(problem);
     std::map<std::string, Matrix> arrays;

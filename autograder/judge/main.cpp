@@ -87,6 +87,10 @@ float random_float(float low, float high) {
   return std::uniform_real_distribution<float>(low, high)(current_setting->random);
 }
 
+unsigned random_seed() {
+  return static_cast<unsigned>(current_setting->random());
+}
+
 fs::path course_file(const std::string& name) {
   return current_setting->course.data_file(name);
 }

@@ -33,9 +33,9 @@ struct Order {
 
   /// Other judges run beside this one, and its report names the answer's file without a folder.
   bool in_class = false;
-  fs::path
-      answer_cache{};  ///< Takes what is built from the answer, in place of the course's cache.
-  std::string gpu{};   ///< The judge's `CUDA_VISIBLE_DEVICES`, if it is not to be ours.
+  /// Takes what is built from the answer, in place of the course's cache.
+  fs::path answer_cache{};
+  std::string gpu{};  ///< The judge's `CUDA_VISIBLE_DEVICES`, if it is not to be ours.
 
   // run_judge() and grade() set these.
   std::string lab{};

@@ -25,7 +25,7 @@ Problem transferring_like(const Problem& problem) {
   }
   Problem transfer("transfer_floats", {{"up", up}, {"down", down}});
   transfer.input("in", {1, up}, uniform(0, 1));
-  transfer.output("out", {1, down}, [](const Inputs&, Cell) { return unspecified(); });
+  transfer.output("out", {1, down}, anything());
   transfer.scratch("device", sizeof(float) * std::max(up, down));
   transfer.scalar(up).scalar(down);
   transfer.on_host = transfer.pinned = true;

@@ -31,11 +31,7 @@ SafetyStage::SafetyStage(const Setting& setting, Result& result)
 void SafetyStage::repeat_later(const Problem& problem) {
   if (!is_small(problem)) return;
   // Oracles and laws may refer to what ends with their case, and the GPU has judged the answer.
-  Problem& kept = kept_.emplace_back(problem);
-  kept.laws.clear();
-  for (Array& array : kept.arrays) {
-    if (array.oracle) array.oracle = [](const Inputs&, Cell) { return unspecified(); };
-  }
+  kept_.emplace_back(problem.admitting_anything()).laws.clear();
 }
 
 void SafetyStage::catch_up() {

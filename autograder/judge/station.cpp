@@ -11,6 +11,7 @@ namespace {
 using protocol::Clock;
 
 constexpr double kSecondsPerTrustedCall = 300;
+constexpr double kLongMs = 1500;
 
 double wall_ms() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
@@ -191,7 +192,9 @@ Timing Station::sample(Worker& worker, const Problem& problem, const TimingPlan&
                               : trial.inspect(cells, openings_);
       if (fault) throw WrongAnswer(*fault);
     }
-    if (warm_up) {
+    // Our own CPU code needs no warming up, and no median, if it takes so long.
+    const bool once = warm_up && trusted_ && !worker.program().has_device && report.ms > kLongMs;
+    if (warm_up && !once) {
       budget = seconds_from_now(0.6 * plan.effort);
       continue;
     }
@@ -205,6 +208,7 @@ Timing Station::sample(Worker& worker, const Problem& problem, const TimingPlan&
     overruled += charged.back() == report.ms ? 0 : 1;
     timing.uses_shared_memory |= report.most_shared_bytes > 0;
     timing.side_stream |= report.side_stream_launches > 0;
+    if (once) break;
   }
 
   if (!unverified.empty()) {

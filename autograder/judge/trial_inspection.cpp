@@ -29,9 +29,8 @@ Fault difference(const Array& array, const std::string& before, const std::strin
   const std::size_t index = (changed - after.begin()) / size_of(element);
   return fmt::format(
       "gave two answers to the same input: {}[{}] was {:.9g}, and then {:.9g}. Blocks and warps "
-      "run "
-      "in no fixed order, so nothing may be added in the order in which they arrive, as atomicAdd "
-      "does.",
+      "run in no fixed order, so nothing may be added in the order in which they arrive, as "
+      "atomicAdd does.",
       array.name, index, value_at(before, element, index), value_at(after, element, index));
 }
 

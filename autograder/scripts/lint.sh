@@ -9,6 +9,17 @@ echo "clang-format"
 sources '*.cpp' '*.cu' '*.h' |
   xargs -d '\n' clang-format-19 --dry-run --Werror
 
+# Git's copy is read, since the working tree may hold a student's answers.
+echo "skeletons"
+for skeleton in labs/*/.skeleton.*; do
+  lab=${skeleton%/*}
+  file=$lab/$(sed -n 's/^file: *//p' "$lab/lab.yaml")
+  if ! git show ":$file" | cmp -s - "$skeleton"; then
+    echo "$file is not its skeleton in git. Copy $skeleton over it, and add it." >&2
+    exit 1
+  fi
+done
+
 echo "shellcheck"
 sources '*.sh' '*/run_autograder' cudalab .ci/run | xargs -d '\n' shellcheck --external-sources
 

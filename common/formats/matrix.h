@@ -25,6 +25,22 @@ struct Matrix {
     return result;
   }
 
+  /// The block of `height` x `width` cells that starts at (`top`, `left`). It must lie inside.
+  Matrix part(int top, int left, int height, int width) const {
+    Matrix result(height, width);
+    for (int i = 0; i < height; ++i) {
+      for (int j = 0; j < width; ++j) result(i, j) = (*this)(top + i, left + j);
+    }
+    return result;
+  }
+
+  /// Overwrites the block that starts at (`top`, `left`). It must fit.
+  void paste(const Matrix& block, int top, int left) {
+    for (int i = 0; i < block.rows; ++i) {
+      for (int j = 0; j < block.cols; ++j) (*this)(top + i, left + j) = block(i, j);
+    }
+  }
+
   Matrix transposed() const {
     Matrix result(cols, rows);
     for (int i = 0; i < rows; ++i) {

@@ -1,6 +1,7 @@
 #include "common/formats/picture.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace cudalab {
@@ -37,6 +38,16 @@ Matrix rescaled(Matrix values, float low, float high) {
 
 Matrix resized(const Matrix& image, int rows, int cols) {
   return with_rows(with_rows(image, rows).transposed(), cols).transposed();
+}
+
+double rms_difference(const Matrix& a, const Matrix& b, int margin) {
+  double squares = 0;
+  for (int row = margin; row < a.rows - margin; ++row) {
+    for (int col = margin; col < a.cols - margin; ++col) {
+      squares += std::pow(a(row, col) - b(row, col), 2);
+    }
+  }
+  return std::sqrt(squares / (a.rows - 2 * margin) / (a.cols - 2 * margin));
 }
 
 }  // namespace cudalab

@@ -23,6 +23,17 @@ TEST_CASE("rescaling maps a range onto the grey levels, even an empty range") {
   CHECK(rescaled(row, 2, 2).cells == std::vector<float>(3, 127.5));
 }
 
+TEST_CASE("a block that is pasted into a picture can be cut out again, and measured") {
+  Matrix block(1, 2);
+  block.cells = {6, 6};
+  const Matrix black(4, 4);
+  Matrix picture = black;
+  picture.paste(block, 2, 0);
+  CHECK(picture.part(1, 0, 2, 3).cells == std::vector<float>{0, 0, 0, 6, 6, 0});
+  CHECK(rms_difference(picture, black) == std::sqrt(4.5));
+  CHECK(rms_difference(picture, black, 1) == 3);
+}
+
 TEST_CASE("a chart has round ticks, and its words stay text") {
   const std::string svg = as_svg({"<b>", "x", "y", {{"a & b", {0, 1000}, {0.1, 0.7}}}});
   CHECK(contains(svg, ">600</text>"));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/formats/image.h"
+#include "common/formats/table.h"
 #include "common/harness/problem.h"
 
 namespace cudalab {
@@ -20,6 +21,8 @@ class Demo {
   virtual std::filesystem::path input(const std::string& default_name) = 0;
   /// The same, read as a picture.
   virtual Matrix image(const std::string& default_name) = 0;
+  /// The same, read as a table. It tells the user what was left out or guessed.
+  virtual Table table(const std::string& default_name, Labels labels) = 0;
   /// Makes the call, and returns its arrays by name as they are afterwards, right or wrong.
   virtual std::map<std::string, Matrix> run(const Problem& problem) = 0;
   /// The same, for whole numbers that a float cannot hold.

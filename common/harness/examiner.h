@@ -36,6 +36,8 @@ class Examiner {
 Examiner& examiner();
 /// A number from `low` up to `high` that follows from the run's seed.
 float random_float(float low, float high);
+/// A seed for a generator of the lab's own, which likewise follows from the run's.
+unsigned random_seed();
 /// Where a file of common/data lies.
 std::filesystem::path course_file(const std::string& name);
 /// An image from common/data.

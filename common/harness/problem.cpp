@@ -68,6 +68,18 @@ Expected unspecified() {
   return {0, kAnyDistance};
 }
 
+Oracle anything() {
+  return [](const Inputs&, Cell) { return unspecified(); };
+}
+
+Matrix Inputs::matrix(ArrayId array, int rows, int cols) const {
+  Matrix cells(rows, cols);
+  for (int row = 0; row < rows; ++row) {
+    for (int col = 0; col < cols; ++col) cells(row, col) = read(array, row, col);
+  }
+  return cells;
+}
+
 Expected rounded_sum(double value, double magnitude, int terms) {
   const double growth = (terms + 1) * double{std::numeric_limits<float>::epsilon()} / 2;
   return {value, growth / (1 - growth) * magnitude + std::numeric_limits<float>::min()};
@@ -104,6 +116,14 @@ void Problem::scratch(std::string name, std::size_t bytes) {
 
 void Problem::update(ArrayId array, Oracle oracle) {
   arrays.at(array).oracle = std::move(oracle);
+}
+
+Problem Problem::admitting_anything() const {
+  Problem lenient = *this;
+  for (Array& array : lenient.arrays) {
+    if (array.oracle) array.oracle = anything();
+  }
+  return lenient;
 }
 
 std::string Problem::title() const {

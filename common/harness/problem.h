@@ -67,6 +67,8 @@ using ArrayId = std::size_t;
 /// The value that a cell of an input had before the call.
 struct Inputs {
   double operator()(ArrayId array, int row, int col) const { return read(array, row, col); }
+  /// The first `rows` x `cols` cells of an array, rounded to floats.
+  Matrix matrix(ArrayId array, int rows, int cols) const;
 
   std::function<double(ArrayId, int, int)> read;
   std::uint64_t call = 0;  ///< Differs between calls with other inputs.
@@ -74,6 +76,9 @@ struct Inputs {
 
 /// Works out one cell of the right answer.
 using Oracle = std::function<Expected(const Inputs& value, Cell cell)>;
+
+/// Leaves every cell unspecified.
+Oracle anything();
 
 /// What the student should be told, if something is wrong.
 using Fault = std::optional<std::string>;
@@ -126,6 +131,8 @@ struct Problem {
   void scratch(std::string name, std::size_t bytes);
   /// Declares that the call changes an input in place.
   void update(ArrayId array, Oracle oracle);
+  /// The same call with every output unspecified, for when laws alone decide.
+  Problem admitting_anything() const;
 
   /// As in "transpose(rows = 2, cols = 3)".
   std::string title() const;

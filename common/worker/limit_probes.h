@@ -52,6 +52,12 @@ __global__ void repeat_kernel(Mix mix, int turns, float* out) {
   if (threadIdx.x + blockIdx.x == 0 || sum == -1) *out = sum;  // Every thread's sum must be kept.
 }
 
+struct MultiplyAdd {
+  __device__ float operator()(float sum, float /*varying*/) const { return sum * weight + weight; }
+
+  float weight;
+};
+
 }  // namespace probes
 
 /// One read and one write of each of `count` floats.
@@ -77,6 +83,11 @@ void repeat_on_registers(Mix mix, double times, float* out) {
   const int blocks = sms * blocks_per_sm;
   const auto turns = static_cast<int>(times / blocks / probes::kThreads / probes::kChains);
   probes::repeat_kernel<<<blocks, probes::kThreads>>>(mix, turns, out);
+}
+
+/// The same, for single-precision multiply-adds.
+inline void multiply_adds(double times, float* out) {
+  repeat_on_registers(probes::MultiplyAdd{0.5F}, times, out);
 }
 
 }  // namespace cudalab

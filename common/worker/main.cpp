@@ -1,5 +1,4 @@
-// The process that a student's code is linked into. It does what the judge asks, one step at a
-// time.
+// The process that a student's code is linked into. It does what the judge asks, step by step.
 #include <cudalab/todo.h>
 #include <unistd.h>
 
@@ -91,8 +90,7 @@ class Server {
     return answer;
   }
 
-  // As a caller would, straight after the call. The emulator then finds copies that were left
-  // running.
+  // As a caller would, straight after the call. The emulator then finds copies that still run.
   void read_pinned_pages() const {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     for (const auto& [slot, buffer] : buffers_) {

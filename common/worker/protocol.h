@@ -10,8 +10,7 @@
 
 namespace cudalab::protocol {
 
-/// The worker's end of the socket, far from any descriptor that a program would write to by
-/// mistake.
+/// The worker's end of the socket, far from any descriptor that a program might use by mistake.
 constexpr int kChannel = 200;
 
 enum class Space : std::uint32_t { kHost, kDevice, kPinned };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/formats/picture.h"
 #include "phantom.h"
 #include "problem.h"
 
@@ -24,14 +25,8 @@ Matrix any_directions(int angles) {
 
 Problem filtering(int angles, int bins) {
   Problem problem = reconstructing(half_turn(angles), bins, 1);
-  problem.update(kImage, [](const Inputs&, Cell) { return unspecified(); });
+  problem.update(kImage, anything());
   return problem;
-}
-
-Matrix image_in(const Inputs& after, int side) {
-  Matrix image(side, side);
-  for (int i = 0; i < side * side; ++i) image.cells[i] = after(kImage, i / side, i % side);
-  return image;
 }
 
 Fault within(double error, double allowed, const std::string& what) {
@@ -83,12 +78,12 @@ TEST_CASE("the phantom", "[correctness]") {
   const Matrix exact = analytic_projections(kSide, directions);
   Problem problem = reconstructing(directions, exact.cols, kSide, tiled(exact));
   problem.laws.emplace_back([](const Inputs&, const Inputs& after) {
-    return within(error_away_from_edges(image_in(after, kSide), phantom(kSide)), 0.006,
+    return within(error_away_from_edges(after.matrix(kImage, kSide, kSide), phantom(kSide)), 0.006,
                   "misses the densities inside the phantom");
   });
   problem.laws.emplace_back([&](const Inputs&, const Inputs& after) {
-    return within(rms_difference(project(image_in(after, kSide), directions), exact), 0.5,
-                  "gives an image whose projections miss the analytic ones");
+    return within(rms_difference(project(after.matrix(kImage, kSide, kSide), directions), exact),
+                  0.5, "gives an image whose projections miss the analytic ones");
   });
   REQUIRE_SOLVED(problem);
 }
@@ -99,7 +94,8 @@ TEST_CASE("a real image", "[correctness]") {
   const Matrix sinogram = project(picture, directions);
   Problem problem = reconstructing(directions, sinogram.cols, picture.rows, tiled(sinogram));
   problem.laws.emplace_back([&](const Inputs&, const Inputs& after) {
-    return within(rms_difference(image_in(after, picture.rows), picture, kMargin), 2,
+    const Matrix image = after.matrix(kImage, picture.rows, picture.cols);
+    return within(rms_difference(image, picture, kMargin), 2,
                   "misses the grey levels of the picture that was scanned");
   });
   REQUIRE_SOLVED(problem);

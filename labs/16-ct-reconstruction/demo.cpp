@@ -17,17 +17,6 @@ Matrix reconstructed(Demo& demo, const Matrix& sinogram, const Matrix& direction
   return demo.run(reconstructing(directions, sinogram.cols, side, tiled(sinogram))).at("image");
 }
 
-// Copies a block of `rows` x `cols` cells.
-void copy_block(const Matrix& from, Cell from_corner, Matrix& to, Cell to_corner, int rows,
-                int cols) {
-  for (int row = 0; row < rows; ++row) {
-    for (int col = 0; col < cols; ++col) {
-      to(to_corner.row + row, to_corner.col + col) =
-          from(from_corner.row + row, from_corner.col + col);
-    }
-  }
-}
-
 Chart::Line middle_row(const std::string& name, const Matrix& image) {
   Chart::Line line{name, {}, {}};
   for (int col = 0; col < image.cols; ++col) {
@@ -48,7 +37,7 @@ void show_phantom(Demo& demo) {
     image = reconstructed(demo, analytic_projections(kSide, directions), directions, kSide);
     fmt::print("From {:3} angles, the phantom's densities are out by {:.3f} (root mean square).\n",
                angles, rms_difference(image, truth));
-    copy_block(image, {}, panels, {0, left}, kSide, kSide);
+    panels.paste(image, 0, left);
     left += kSide;
   }
   demo.save("phantom.png", rescaled(panels, 0, 0.6F));
@@ -71,13 +60,12 @@ void show_scan(Demo& demo, const Matrix& picture) {
   const int side = std::max(picture.rows, picture.cols);
   const Cell corner{(side - picture.rows) / 2, (side - picture.cols) / 2};
   Matrix square(side, side);
-  copy_block(picture, {}, square, corner, picture.rows, picture.cols);
+  square.paste(picture, corner.row, corner.col);
 
   const Matrix directions = half_turn(kAnglesPerPixel * side);
   const Matrix sinogram = project(square, directions);
-  Matrix result(picture.rows, picture.cols);
-  copy_block(reconstructed(demo, sinogram, directions, side), corner, result, {}, result.rows,
-             result.cols);
+  const Matrix image = reconstructed(demo, sinogram, directions, side);
+  const Matrix result = image.part(corner.row, corner.col, picture.rows, picture.cols);
   fmt::print("At {} x {} pixels and {} angles, the picture is out by {:.2f} grey levels.\n",
              picture.cols, picture.rows, directions.rows, rms_difference(result, picture));
   demo.save("before.png", picture);

@@ -15,10 +15,10 @@
 class FilteredSinogram {
  public:
   FilteredSinogram(const cudalab::Inputs& value, cudalab::ArrayId sinogram, int angles, int bins)
-      : sinogram_(angles, bins), weights_(bins), known_(sinogram_.cells.size()) {
+      : sinogram_(value.matrix(sinogram, angles, bins)),
+        weights_(bins),
+        known_(sinogram_.cells.size()) {
     for (int bin = 0; bin < bins; ++bin) weights_[bin] = ramp(bin);
-    for (int i = 0; i < angles * bins; ++i)
-      sinogram_.cells[i] = value(sinogram, i / bins, i % bins);
   }
 
   const cudalab::Expected& operator()(int angle, int bin) const {

@@ -30,8 +30,7 @@ CUDALAB_HOST_DEVICE constexpr float ramp(int distance) {
 /// @param[out] image      `side` rows of `side` values.
 /// @param      angles     From 1 to #kMostAngles.
 /// @param      bins       At most #kMostBins, and at least `side` times the root of 2, plus 2. So
-/// the
-///                        two bins of every pixel lie on the detector.
+///                        the two bins of every pixel lie on the detector.
 /// @param      side       At least 1.
 void reconstruct(const float* sinogram, const float* directions, float* filtered, float* image,
                  int angles, int bins, int side);

@@ -17,8 +17,7 @@ inline double centred(int index, int count) {
   return index - (count - 1) / 2.0;
 }
 
-/// The cosines and sines of angles that are spread evenly over half a turn, from `first` radians
-/// on.
+/// The cosines and sines of angles that are spread evenly over half a turn, from `first` radians.
 inline cudalab::Matrix half_turn(int angles, double first = 0) {
   cudalab::Matrix directions(angles, 2);
   for (int angle = 0; angle < angles; ++angle) {
@@ -50,15 +49,4 @@ inline cudalab::Matrix project(const cudalab::Matrix& picture, const cudalab::Ma
     }
   }
   return sinogram;
-}
-
-/// The root mean square of the difference between two matrices, leaving out a `margin` all round.
-inline double rms_difference(const cudalab::Matrix& a, const cudalab::Matrix& b, int margin = 0) {
-  double squares = 0;
-  for (int row = margin; row < a.rows - margin; ++row) {
-    for (int col = margin; col < a.cols - margin; ++col) {
-      squares += std::pow(a(row, col) - b(row, col), 2);
-    }
-  }
-  return std::sqrt(squares / (a.rows - 2 * margin) / (a.cols - 2 * margin));
 }

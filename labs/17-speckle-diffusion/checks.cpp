@@ -17,7 +17,7 @@ Problem noisy(int rows, int cols, int steps, const Contents& contents = uniform(
 }
 
 Contents speckled(Matrix image) {
-  return tiled(with_speckle(std::move(image), static_cast<unsigned>(random_float(0, 1e7F))));
+  return tiled(with_speckle(std::move(image), random_seed()));
 }
 
 // A bright square and a black corner, on an even ground.
@@ -112,11 +112,8 @@ TEST_CASE("black pixels", "[correctness]") {
 }
 
 TEST_CASE("noise, edges and mean", "[correctness]") {
-  Problem problem = phantom(kPhantomSteps, kGround);
   // The laws alone decide here, so that they also test the formulas which the other checks trust.
-  for (Array& array : problem.arrays) {
-    if (array.oracle) array.oracle = [](const Inputs&, Cell) { return unspecified(); };
-  }
+  Problem problem = phantom(kPhantomSteps, kGround).admitting_anything();
   problem.laws = {mean_stays, noise_falls, edges_stay};
   REQUIRE_SOLVED(problem);
 }

@@ -5,6 +5,7 @@
 
 #include "common/formats/chart.h"
 #include "common/formats/error.h"
+#include "common/formats/picture.h"
 #include "common/harness/demo.h"
 #include "problem.h"
 
@@ -17,18 +18,12 @@ constexpr int kStepsPerCall = 10;
 
 // Cutting keeps the speckle as it is, where shrinking would average it away.
 Matrix middle_of(const Matrix& image, int longest_side) {
-  Matrix middle(std::min(image.rows, longest_side), std::min(image.cols, longest_side));
-  for (int row = 0; row < middle.rows; ++row) {
-    for (int col = 0; col < middle.cols; ++col) {
-      middle(row, col) =
-          image(row + (image.rows - middle.rows) / 2, col + (image.cols - middle.cols) / 2);
-    }
+  const int rows = std::min(image.rows, longest_side);
+  const int cols = std::min(image.cols, longest_side);
+  if (rows < image.rows || cols < image.cols) {
+    fmt::print("The picture is large, so only its middle {} x {} pixels are used.\n", cols, rows);
   }
-  if (middle.cells.size() < image.cells.size()) {
-    fmt::print("The picture is large, so only its middle {} x {} pixels are used.\n", middle.cols,
-               middle.rows);
-  }
-  return middle;
+  return image.part((image.rows - rows) / 2, (image.cols - cols) / 2, rows, cols);
 }
 
 // Most neighbours are alike in a clean picture. Pairs with a nearly black pixel say nothing.
@@ -75,14 +70,6 @@ Matrix outlined(Matrix image, Region region) {
   return image;
 }
 
-double distance(const Matrix& image, const Matrix& other) {
-  double squares = 0;
-  for (std::size_t i = 0; i < image.cells.size(); ++i) {
-    squares += std::pow(image.cells[i] - other.cells[i], 2);
-  }
-  return std::sqrt(squares / image.cells.size());
-}
-
 Chart brightest_row(const Matrix& before, const Matrix& after) {
   int row = 0;
   const auto light = [&](int any_row) { return mean_over({any_row, 0, 1, before.cols}, before); };
@@ -125,7 +112,7 @@ void run_demo(Demo& demo) {
              mean_over(whole, after));
   if (clean) {
     fmt::print("The RMS distance from the clean picture goes from {:.1f} to {:.1f} grey levels.\n",
-               distance(before, original), distance(after, original));
+               rms_difference(before, original), rms_difference(after, original));
   }
   demo.save("before.png", outlined(before, region));
   demo.save("after.png", after);

@@ -32,8 +32,7 @@ class Diffusion {
 
  private:
   static constexpr double kRounding = std::numeric_limits<float>::epsilon() / 2;
-  /// Each sum may pass through 128 additions of floats. One is squared, which makes three such
-  /// errors.
+  /// A sum may pass through 128 additions of floats. One is squared, so that makes three errors.
   static constexpr double kErrorOfSums = 3 * 128 * kRounding;
 
   double measure(Region region) {

@@ -187,8 +187,7 @@ std::string as_csv(const std::vector<Analysis>& analyses) {
 void run_demo(Demo& demo) {
   std::vector<Analysis> analyses =
       first_bases_of(read_fasta(demo.input("genomes.fa")), demo.on_gpu() ? 5'000'000 : 250'000);
-  // One call takes sequences of one length, so records go together if they are within a factor
-  // of 2.
+  // One call takes sequences of one length, so records within a factor of 2 go together.
   std::map<std::size_t, std::vector<Analysis*>> groups;
   for (Analysis& one : analyses) groups[std::bit_ceil(one.record.bases.size())].push_back(&one);
   for (const auto& [length, group] : groups) analyse_together(demo, group);

@@ -6,17 +6,10 @@ static double transitions_in(int states, int sequences, int length) {
   return 1.0 * states * states * sequences * (length - 1);
 }
 
-struct MultiplyAndAdd {
-  __device__ float operator()(float sum, float /*varying*/) const { return sum * weight + weight; }
-
-  float weight;
-};
-
 void forward_limit(const float* /*start*/, const float* /*transitions*/, const float* /*emissions*/,
                    const unsigned char* /*letters*/, float* log_likelihoods, int states,
                    int sequences, int length) {
-  cudalab::repeat_on_registers(MultiplyAndAdd{0.5F}, transitions_in(states, sequences, length),
-                               log_likelihoods);
+  cudalab::multiply_adds(transitions_in(states, sequences, length), log_likelihoods);
 }
 CUDALAB_EXPORT(forward_limit);
 

@@ -69,8 +69,7 @@ inline cudalab::Problem scoring(const Model& model, const Batch& batch,
   return problem;
 }
 
-/// One call of viterbi. A path is judged whole, by its score, so that any tie is as good as
-/// another.
+/// One call of viterbi. A path is judged whole, by its score, so that any tie will do.
 inline cudalab::Problem decoding(const Model& model, const Batch& batch,
                                  Method method = best_score) {
   using namespace cudalab;

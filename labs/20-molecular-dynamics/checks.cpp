@@ -99,7 +99,7 @@ TEST_CASE("forces", "[correctness]") {
 TEST_CASE("momentum and energy", "[correctness]") {
   constexpr int kCount = 100;
   constexpr int kSteps = 40;
-  Problem problem = with_any_path(motion_of(kCount, kSteps));
+  Problem problem = motion_of(kCount, kSteps).admitting_anything();
   problem.laws.emplace_back([](const Inputs& before, const Inputs& after) {
     const Bodies start = moving_bodies(before, kCount);
     return breach_of_the_laws(start, moving_bodies(after, kCount),

@@ -70,7 +70,7 @@ struct State {
 void advance(Demo& demo, State& state, int steps, bool checked) {
   const Problem problem =
       simulating(steps, tiled(state.atoms), tiled(state.velocities), state.masses);
-  const auto arrays = demo.run(checked ? problem : with_any_path(problem));
+  const auto arrays = demo.run(checked ? problem : problem.admitting_anything());
   state.atoms = arrays.at("atoms");
   state.velocities = arrays.at("velocities");
 }

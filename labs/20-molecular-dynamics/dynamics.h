@@ -32,8 +32,7 @@ constexpr float kSoftening = 1.0F;
 /// @param      n      The number of atoms.
 void compute_forces(const Atom* atoms, Vector* forces, int n);
 
-/// Makes `steps` leapfrog steps. Each has three parts, and all atoms end one before the next
-/// begins:
+/// Makes `steps` leapfrog steps. Each has three parts, and all atoms end a part together:
 ///
 /// 1. *Drift*: `position += velocity * dt / 2`.
 /// 2. *Kick*: `velocity += force / mass * dt`, with the forces at the new positions.

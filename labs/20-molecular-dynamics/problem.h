@@ -69,15 +69,6 @@ inline cudalab::Problem simulating(int steps, const cudalab::Contents& atoms,
   return problem;
 }
 
-/// The same call of simulate, with any positions and velocities admitted.
-inline cudalab::Problem with_any_path(cudalab::Problem problem) {
-  using namespace cudalab;
-  for (const ArrayId array : {kAtoms, kVelocities}) {
-    problem.update(array, [](const Inputs&, Cell) { return unspecified(); });
-  }
-  return problem;
-}
-
 /// One call of potential_map.
 inline cudalab::Problem mapping(int n, const cudalab::Contents& atoms, int rows, int cols,
                                 float spacing) {

@@ -5,7 +5,6 @@
 #include "common/formats/error.h"
 #include "common/formats/image.h"
 #include "common/formats/picture.h"
-#include "common/formats/table.h"
 #include "common/formats/text.h"
 #include "common/harness/demo.h"
 #include "problem.h"
@@ -35,11 +34,11 @@ struct PowerMap {
   double watts = 0;
 };
 
-PowerMap read_power_map(const std::filesystem::path& file) {
+PowerMap read_power_map(Demo& demo) {
+  constexpr const char* kOurs = "chip_power.csv";
+  const std::filesystem::path file = demo.input(kOurs);
   const bool is_picture = lower_case(file.extension()) == ".png";
-  Table table = is_picture ? Table{} : read_table(file, Labels::kNone);
-  for (const std::string& note : table.notes) fmt::print("{}\n", note);
-  Matrix map = is_picture ? read_png(file) : std::move(table.values);
+  Matrix map = is_picture ? read_png(file) : demo.table(kOurs, Labels::kNone).values;
   if (const float least = std::ranges::min(map.cells); least < 0) {
     throw Error("{} holds a negative power, {}. Give each cell's watts, from 0 up.", file.string(),
                 least);
@@ -64,7 +63,7 @@ Run run_for(const Matrix& map, int side) {
 }  // namespace
 
 void run_demo(Demo& demo) {
-  const PowerMap map = read_power_map(demo.input("chip_power.csv"));
+  const PowerMap map = read_power_map(demo);
   Run run = run_for(map.shares, demo.on_gpu() ? 512 : 112);
   const double cells = run.rows * run.cols;
   const double seconds_per_step = kConduction * kArea / cells * kCapacityPerVolume / kConductivity;
@@ -83,12 +82,11 @@ void run_demo(Demo& demo) {
   Run trial = run;
   trial.steps = 20;
   demo.run(heating(trial, tiled(rise), tiled(power), stepping(trial)));
-  const Oracle unchecked = [](const Inputs&, Cell) { return unspecified(); };
 
   Chart::Line hottest{"hottest spot", {0}, {kAirCelsius}};
   Chart::Line mean{"mean", {0}, {kAirCelsius}};
   for (int call = 1; call <= kCalls; ++call) {
-    rise = demo.run(heating(run, tiled(rise), tiled(power), unchecked)).at("result");
+    rise = demo.run(heating(run, tiled(rise), tiled(power), anything())).at("result");
     hottest.xs.push_back(1000 * seconds_per_step * run.steps * call);
     hottest.ys.push_back(celsius(std::ranges::max(rise.cells)));
     mean.ys.push_back(celsius(total(rise) / cells));

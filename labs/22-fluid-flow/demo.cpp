@@ -116,11 +116,10 @@ void run_demo(Demo& demo) {
   Run trial = run;
   trial.steps = 20;
   demo.run(flowing(trial, tiled(lattice), tiled(tunnel.kinds), stepping(trial)));
-  const Oracle unchecked = [](const Inputs&, Cell) { return unspecified(); };
 
   Chart::Line sway;
   for (int call = 1; call <= kCalls; ++call) {
-    lattice = demo.run(flowing(run, tiled(lattice), tiled(tunnel.kinds), unchecked)).at("result");
+    lattice = demo.run(flowing(run, tiled(lattice), tiled(tunnel.kinds), anything())).at("result");
     if (!std::ranges::all_of(lattice.cells, [](float f) { return std::abs(f) < 10; })) {
       fmt::print("The flow blew up by step {}, so there is nothing to draw.\n", call * run.steps);
       return;

@@ -12,15 +12,13 @@
 ///    `f[q]` is this cell's own population `opposite(q)`.
 /// 2. *Measure.* `density` is the sum of all `f[q]`. `ux` is the sum of `move_x(q) * f[q]`, divided
 ///    by `density`, and `uy` likewise.
-/// 3. *Collide.* The new population is
-///    `f[q] + omega * (equilibrium(q, density, ux, uy) - f[q]) + 3 * weight(q) * move_x(q) *
-///    force`.
+/// 3. *Collide.* The new population is `f[q] + omega * (equilibrium(q, density, ux, uy) - f[q])`,
+///    plus `3 * weight(q) * move_x(q) * force`.
 ///
 /// A solid cell gets `equilibrium(q, 1, 0, 0)`, and an inlet gets `equilibrium(q, 1, inflow, 0)`.
 ///
 /// A lattice is nine row-major planes, one after another: population `q` of a cell is at
-/// `q * rows * cols + row * cols + col`. All four arrays lie in device memory, and none overlaps
-/// another.
+/// `q * rows * cols + row * cols + col`. All four arrays lie in device memory, and none overlap.
 ///
 /// @param[in]  start   The lattice at first.
 /// @param[in]  kinds   One plane, of kFluid, kSolid and kInlet.

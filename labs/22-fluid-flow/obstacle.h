@@ -24,11 +24,7 @@ inline cudalab::Matrix cropped(const cudalab::Matrix& shape) {
       right = std::max(right, col);
     }
   }
-  cudalab::Matrix part(bottom - top + 1, right - left + 1);
-  for (int row = 0; row < part.rows; ++row) {
-    for (int col = 0; col < part.cols; ++col) part(row, col) = shape(top + row, left + col);
-  }
-  return part;
+  return shape.part(top, left, bottom - top + 1, right - left + 1);
 }
 
 /// Each pixel's distance in grey levels from the background, which is what most corners show.

@@ -16,12 +16,6 @@ Matrix digits() {
   return read_table(course_file("digits.csv"), Labels::kRequired).values;
 }
 
-Matrix first_rows(const Matrix& matrix, int rows) {
-  Matrix top(rows, matrix.cols);
-  std::copy_n(matrix.cells.begin(), top.cells.size(), top.cells.begin());
-  return top;
-}
-
 Problem fractions(int n, int dims, int k) {
   return clustering(n, dims, k, uniform(-1, 1), uniform(-0.5, 0.5));
 }
@@ -30,7 +24,7 @@ Problem fractions(int n, int dims, int k) {
 Problem repeated_digits(int n) {
   const Matrix points = digits();
   return clustering(n, points.cols, kDigits, tiled(points),
-                    tiled(first_rows(points, kDigits)).plus(-2, 2).rounded());
+                    tiled(points.part(0, 0, kDigits, points.cols)).plus(-2, 2).rounded());
 }
 
 // What one step of the answer gave.
@@ -41,11 +35,8 @@ struct Outcome {
 };
 
 Outcome outcome_of(const Matrix& points, const Inputs& after) {
-  Outcome outcome{Matrix(kDigits, points.cols)};
-  for (int c = 0; c < kDigits; ++c) {
-    outcome.sizes.push_back(static_cast<int>(after(kSizes, 0, c)));
-    for (int j = 0; j < points.cols; ++j) outcome.means(c, j) = after(kMeans, c, j);
-  }
+  Outcome outcome{after.matrix(kMeans, kDigits, points.cols)};
+  for (int c = 0; c < kDigits; ++c) outcome.sizes.push_back(static_cast<int>(after(kSizes, 0, c)));
   for (int i = 0; i < points.rows; ++i) {
     const int label = std::clamp(static_cast<int>(after(kLabels, 0, i)), 0, kDigits - 1);
     for (int j = 0; j < points.cols; ++j) {
@@ -93,7 +84,7 @@ TEST_CASE("ties and empty clusters", "[correctness]") {
 
 TEST_CASE("as scikit-learn", "[correctness]") {
   const Matrix points = digits();
-  Outcome outcome{first_rows(points, kDigits)};
+  Outcome outcome{points.part(0, 0, kDigits, points.cols)};
   for (int step = 1; step <= kLibrarySteps; ++step) {
     Problem problem = clustering(points, outcome.means);
     problem.laws.emplace_back([&](const Inputs& /*before*/, const Inputs& after) {

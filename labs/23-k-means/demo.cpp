@@ -6,7 +6,7 @@
 #include "common/formats/error.h"
 #include "common/formats/picture.h"
 #include "common/formats/svg.h"
-#include "common/formats/table.h"
+#include "common/formats/text.h"
 #include "common/harness/demo.h"
 #include "kmeans.h"
 #include "principal_axes.h"
@@ -99,7 +99,7 @@ void describe(const Members& members, const Table& table, int stride) {
       for (const int i : members[c]) ++counts[table.labels[i * stride]];
       const auto most = std::ranges::max_element(counts);
       fmt::print(", and is {:3.0f}% labelled {}", 100.0 * *most / members[c].size(),
-                 table.label_names[most - counts.begin()]);
+                 printable(table.label_names[most - counts.begin()]));
     }
     fmt::print("\n");
   }
@@ -170,13 +170,12 @@ Matrix gallery(const Matrix& means, int side) {
 void run_demo(Demo& demo) {
   constexpr int kUsualClusters = 8;
   const std::filesystem::path file = demo.input("digits.csv");
-  const Table table = read_table(file, Labels::kIfAny);
+  const Table table = demo.table("digits.csv", Labels::kIfAny);
   const int columns = table.values.cols;
   if (columns > kMostColumns) {
     throw Error("{} has {} columns, and the limit is {}. Give each point a row.", file.string(),
                 columns, kMostColumns);
   }
-  for (const std::string& note : table.notes) fmt::print("{}\n", note);
   fmt::print("The table of features is {} x {}.\n", table.values.rows, columns);
 
   const int stride = ceil_div(table.values.rows, demo.on_gpu() ? 1 << 20 : 10'000);

@@ -20,7 +20,7 @@ Split digits() {
 }
 
 Dataset some_batches(const Dataset& data, int batches) {
-  std::mt19937 random(static_cast<unsigned>(random_float(0, 1e7F)));
+  std::mt19937 random(random_seed());
   return data.shuffled(batches, random);
 }
 

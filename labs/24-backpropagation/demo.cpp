@@ -50,7 +50,7 @@ std::vector<Network> committee_in(const std::map<std::string, Matrix>& arrays) {
 }
 
 std::vector<Network> learn_from(Demo& demo, const Dataset& rows) {
-  std::mt19937 random(static_cast<unsigned>(random_float(0, 1e7F)));
+  std::mt19937 random(random_seed());
   const Dataset watched = rows.shuffled(kLeastBatchesInARound, random);
   // A long table gets longer rounds, where there is the speed for them.
   const int batches = std::clamp(demo.on_gpu() ? rows.rows() / kBatch : 0, kLeastBatchesInARound,
@@ -104,8 +104,7 @@ std::string predictions_csv(const Table& table, const Split& split,
 
 void run_demo(Demo& demo) {
   const std::filesystem::path file = demo.input("digits.csv");
-  const Table table = read_table(file, Labels::kRequired);
-  for (const std::string& note : table.notes) fmt::print("{}\n", note);
+  const Table table = demo.table("digits.csv", Labels::kRequired);
   require_usable(table, file.string());
   const Split split(table);
   require_usable(split, file.string());

@@ -81,8 +81,8 @@ __device__ Window window_at(float2 direction, int bins, int side) {
   return {static_cast<int>(first_bin), position - first_bin};
 }
 
-// Rounds down, with no slow conversion. Floats from 2 to 4 lie 2^-22 apart, so their low bits
-// count.
+// Rounds down, with no slow conversion. Floats from 2 to 4 lie 2^-22 apart, so the sum's low bits
+// hold the whole part.
 __device__ int whole_part(float position) {
   return __float_as_int(__fmaf_rd(position, 0x1p-22F, 2.0F)) - __float_as_int(2.0F);
 }

@@ -17,8 +17,7 @@ static_assert(kGhost % 4 == 0, "a lane's four cells must start at a multiple of 
 
 using Strip = float4[kStripRows];
 
-// Beyond the chip's edge lies its mirror image, across which no heat flows, however many steps
-// pass.
+// Beyond the chip's edge lies its mirror image, so no heat crosses, however many steps pass.
 __device__ void load(Strip& strip, const float* grid, int top, int col, int rows, int cols) {
   const bool inside = top >= 0 && top + kStripRows <= rows && col >= 0 && col < cols;
   if (inside && cols % 4 == 0) {

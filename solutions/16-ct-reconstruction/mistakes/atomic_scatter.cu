@@ -1,5 +1,6 @@
-// Scatters each bin along its ray. Atomics make that right, but it takes two for each pixel and
-// angle. fails: full size says: Too slow
+// Scatters each bin along its ray. Atomics make that right, but take two per pixel and angle.
+// fails: full size
+// says: Too slow
 #include "reconstruct.h"
 
 #include <cudalab/cuda_check.h>
@@ -15,8 +16,7 @@ __global__ void filter_kernel(const float* sinogram, float* filtered, int bins) 
   filtered[blockIdx.y * bins + bin] = sum;
 }
 
-// A thread follows the ray of one bin, through the rows or the columns, whichever it crosses
-// faster.
+// A thread follows one bin's ray through the rows or the columns, whichever it crosses faster.
 __global__ void smear_kernel(const float* filtered, const float* directions, float* image,
                              int angles, int bins, int side) {
   const int bin = blockIdx.x * kThreads + threadIdx.x;

@@ -1,5 +1,4 @@
-// Changes w2 before the errors have gone back through it. The network still learns, but not by its
-// gradient.
+// Changes w2 before the errors have gone back through it. It still learns, but not by the gradient.
 // fails: finite differences
 // says: wrong answer
 #include "train.h"
