@@ -62,6 +62,9 @@ add_library(cudalab_judge STATIC
   judge/worker.cpp)
 target_link_libraries(cudalab_judge
   PUBLIC cudalab_measure cudalab_performance cudalab_catch cudalab_device_server)
+# Tests link the rest without these, which need a lab.
+set_source_files_properties(judge/main.cpp judge/demo_runner.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(cudalab_run STATIC
   run/emulator_log.cpp
