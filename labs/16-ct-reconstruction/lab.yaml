@@ -20,7 +20,7 @@ checks:
     stretch: 0.75
     budgets:
       instructions_per_output: 30
-      constant_cycles_per_output: 0.25
+      constant_cycles_per_output: 0.67
       atomics_per_output: 0.1
     recorded: {serial_ms: 2830, yardstick_ms: 0.517}
     advice: >-

@@ -1,6 +1,7 @@
 // What counts as a right answer in this lab.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -49,7 +50,9 @@ class FilteredSinogram {
 inline cudalab::Expected back_projected(const FilteredSinogram& filtered,
                                         const cudalab::Matrix& directions, int bins, double x,
                                         double y) {
-  const double slip = 8.0 * bins * std::numeric_limits<float>::epsilon();
+  // A tiled answer measures positions across its tile, which may be wider than a small detector.
+  constexpr int kWidestTile = 256;
+  const double slip = 8.0 * std::max(bins, kWidestTile) * std::numeric_limits<float>::epsilon();
   const int angles = directions.rows;
   double sum = 0;
   double magnitude = 0;
