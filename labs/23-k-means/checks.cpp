@@ -66,12 +66,11 @@ Fault differs_from_library(const Outcome& outcome) {
 TEST_CASE("ragged tables", "[correctness]") {
   REQUIRE_SOLVED(fractions(1, 1, 1));
   REQUIRE_SOLVED(fractions(33, 2, 2));
-  REQUIRE_SOLVED(fractions(33, 2, 2));
   REQUIRE_SOLVED(fractions(257, 33, 3));
   REQUIRE_SOLVED(fractions(515, 64, 16));
   // Long enough that the blocks of a fixed grid take more than one tile.
-  const Contents whole = uniform(-99, 99).rounded();
-  REQUIRE_SOLVED(clustering(140'001, 1, 3, whole, whole));
+  // Its centres are not whole numbers, so that ties are left to the next check.
+  REQUIRE_SOLVED(clustering(140'001, 1, 3, uniform(-99, 99).rounded(), uniform(-99, 99)));
 }
 
 TEST_CASE("ties and empty clusters", "[correctness]") {
