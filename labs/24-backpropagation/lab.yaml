@@ -21,7 +21,7 @@ checks:
     budgets:
       outputs_per_block: 0.3
       passes_per_output: 18000
-    recorded: {serial_ms: 300, yardstick_ms: 0.12}
+    recorded: {serial_ms: 213, yardstick_ms: 0.121}
     advice: >-
       Make one launch, in which each network has a block of a few hundred threads. Keep its weights
       in shared memory, and put a barrier where a launch used to end.
