@@ -63,7 +63,7 @@ class DotPlotter {
     std::string shapes = svg::text(20, 26, plot_.title, "font-size='15' font-weight='bold'");
     svg::Key key(20, 50);
     for (std::size_t i = 0; i < plot_.series.size(); ++i) {
-      shapes += key.entry(plot_.series.at(i), svg::kColours.at(i));
+      shapes += key.entry(plot_.series.at(i), svg::kColours.at(i), kShapes.at(i));
     }
     const double bottom = y_of(rows_.size()) - kRowHeight / 2;
     for (double tick = low_; tick <= high_; ++tick) {
@@ -83,6 +83,8 @@ class DotPlotter {
   static constexpr double kTop = 86;
   static constexpr double kRowHeight = 21;
   static constexpr double kPercentPerTick = 10;
+  // So that colour is not all that tells the series apart.
+  static constexpr std::array kShapes = {svg::Shape::kRound, svg::Shape::kSquare};
 
   static bool is_shown(double value) { return value > 0 && std::isfinite(value); }
   static double y_of(std::size_t row) {
@@ -105,9 +107,7 @@ class DotPlotter {
       const double value = values.at(i);
       if (!is_shown(value)) continue;
       const std::string_view colour = svg::kColours.at(i);
-      // The second series is square, so that colour is not all that tells them apart.
-      shapes += fmt::format("<rect x='{:.1f}' y='{}' width='10' height='10' rx='{}' fill='{}'/>\n",
-                            x_of(position(value)) - 5, y - 5, i == 0 ? 5 : 0, colour);
+      shapes += svg::marker(x_of(position(value)), y, colour, kShapes.at(i));
       shapes += svg::text(i == 0 ? 690 : 745, y + 4,
                           plot_.is_share ? fmt::format("{:.0f}%", value) : figure(value) + 'x',
                           fmt::format("text-anchor='end' fill='{}'", colour));

@@ -146,6 +146,19 @@ TEST_CASE("the fix on each finding's page cures its program", "[.][fixes]") {
   }
 }
 
+TEST_CASE_METHOD(Workspace, "the study's charts and tables follow from its recorded run") {
+  const Course course = Course::open();
+  const fs::path docs = course.root() / "docs";
+  const Reply reply = cudalab(
+      {"bench", "--from", docs / "study/bench.json", "--charts", "charts", "--markdown", "-"});
+  REQUIRE(reply.status == 0);
+  CHECK_THAT(read_text(docs / "benchmarks.md"), says(reply.out));
+  for (const char* chart : {"speedup.svg", "limit.svg", "transfers.svg"}) {
+    INFO(chart);
+    CHECK(read_text(root / "charts" / chart) == read_text(docs / "study" / chart));
+  }
+}
+
 TEST_CASE("every link in the docs leads to a file") {
   const fs::path root = Course::open().root();
   std::vector<fs::path> pages = {root / "README.md"};

@@ -31,11 +31,16 @@ std::string box(double x, double y, double width, double height, std::string_vie
                      y, width, height, colour);
 }
 
-std::string Key::entry(std::string_view name, std::string_view colour) {
+std::string marker(double x, double y, std::string_view colour, Shape shape) {
+  return fmt::format("<rect x='{:.1f}' y='{:.1f}' width='10' height='10' rx='{}' fill='{}'/>\n",
+                     x - 5, y - 5, shape == Shape::kRound ? 5 : 0, colour);
+}
+
+std::string Key::entry(std::string_view name, std::string_view colour, Shape shape) {
   constexpr double kLetterWidth = 6.6;
   if (name.empty()) return {};
   const double x = std::exchange(x_, x_ + 34 + kLetterWidth * static_cast<double>(name.size()));
-  return box(x, y_ - 11, 12, 12, colour) + text(x + 17, y_, name);
+  return marker(x + 6, y_ - 4, colour, shape) + text(x + 17, y_, name);
 }
 
 }  // namespace cudalab::svg

@@ -19,13 +19,17 @@ std::string text(double x, double y, std::string_view words, std::string_view at
 std::string line(double x1, double y1, double x2, double y2, std::string_view colour);
 std::string box(double x, double y, double width, double height, std::string_view colour);
 
-/// A row of coloured squares, each with its meaning.
+enum class Shape { kSquare, kRound };
+/// Centred on (x, y).
+std::string marker(double x, double y, std::string_view colour, Shape shape);
+
+/// A row of coloured markers, each with its meaning.
 class Key {
  public:
   Key(double x, double y) : x_(x), y_(y) {}
 
   /// The next one. It is empty if `name` is.
-  std::string entry(std::string_view name, std::string_view colour);
+  std::string entry(std::string_view name, std::string_view colour, Shape shape = Shape::kSquare);
 
  private:
   double x_;

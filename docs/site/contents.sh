@@ -6,6 +6,7 @@ declare -a linked_files # Filled by page.sh.
 declare -A staged=()
 
 title_of() { sed -n '/^# /{s/^# //p;q}' "$1"; }
+prerequisites_of() { sed -z 's/\n  */ /g' "$1" | sed -n 's/^- Prerequisites: //p'; } # They may wrap.
 lab_file() { sed -n 's/^file: *//p' "$1/lab.yaml"; }
 
 # Prints the file $1 as the course gives it, without what a student has done to it.
@@ -67,7 +68,7 @@ lesson_table() {
   printf '\n| Lesson | Prerequisites | Estimated time |\n| --- | --- | --- |\n'
   for lesson; do
     printf '| [%s](../../%s) | %s | %s |\n' "$(title_of "$lesson")" "$lesson" \
-      "$(sed -n 's/^- Prerequisites: //p' "$lesson")" "$(sed -n 's/^- Time: \(.*\) (.*/\1/p' "$lesson")"
+      "$(prerequisites_of "$lesson")" "$(sed -n 's/^- Time: \(.*\) (.*/\1/p' "$lesson")"
   done
 }
 

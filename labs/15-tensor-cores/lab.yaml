@@ -7,7 +7,7 @@ functions: [hgemm]
 libraries: [cublas]
 forbid: [cublas, cutlass]
 vendor: cuBLAS on halves
-limit: as many WMMA products, on fragments that stay in registers
+limit: the same WMMA products, on fragments that stay in registers
 
 checks:
   - {name: whole tiles, stage: correctness, points: 20}

@@ -33,7 +33,7 @@ checks:
     speedup: 15
     yardstick: {function: viterbi_limit, label: its sums and maxima alone, other_result: true}
     ratio: 0.18
-    stretch: 0.62
+    stretch: 0.57
     budgets:
       sectors_per_output: 20
       instructions_per_output: 8000
