@@ -63,6 +63,10 @@ template <class T>
 cudaError_t cudaMemcpyToSymbol(const T& symbol, const void*, size_t, size_t offset = 0,
                                cudaMemcpyKind = cudaMemcpyHostToDevice);
 template <class T>
+cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void*, size_t, size_t offset = 0,
+                                    cudaMemcpyKind = cudaMemcpyHostToDevice,
+                                    cudaStream_t = nullptr);
+template <class T>
 cudaError_t cudaMemcpyFromSymbol(void*, const T& symbol, size_t, size_t offset = 0,
                                  cudaMemcpyKind = cudaMemcpyDeviceToHost);
 
@@ -122,9 +126,9 @@ __device__ T __ldg(const T*);
 template <class T>
 __device__ T __ldcs(const T*);
 template <class A, class B>
-__device__ auto min(A a, B b) -> decltype(a + b);
+__host__ __device__ auto min(A a, B b) -> decltype(a + b);
 template <class A, class B>
-__device__ auto max(A a, B b) -> decltype(a + b);
+__host__ __device__ auto max(A a, B b) -> decltype(a + b);
 
 // Only the headers of CUB and Thrust need these.
 __device__ size_t __cvta_generic_to_global(const void* pointer);

@@ -69,9 +69,8 @@ std::optional<double> parse_number(std::string text) {
   std::ranges::replace(text, ',', '.');
   const std::string_view digits = trimmed(text);
   double number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [rest, error] = std::from_chars(digits.data(), end, number);
-  if (error != std::errc() || rest != end || !std::isfinite(number)) return std::nullopt;
+  const auto [rest, error] = std::from_chars(digits.begin(), digits.end(), number);
+  if (error != std::errc() || rest != digits.end() || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 

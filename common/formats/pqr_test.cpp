@@ -26,8 +26,7 @@ TEST_CASE("a PQR atom reads the same however it was written") {
         "ATOM\xC2\xA0 1 N LYS 1 2.967\xC2\xA0-4.77 13 -0.32 2",
         "ATOM,1,N,LYS,,1,2.967,-4.77,13,-0.32,2", "ATOM;1;N;LYS;A;1;2.967;-4.77;13;-0.32;2",
         "Atom list\nREMARK 1.0 2.0 3.0 4.0 5.0\nATOM 1 N LYS 1 2.967-4.77 13-0.32 2\nTER\nEND\n",
-        "MODEL 1\nATOM 1 N LYS 1 2.967 -4.77 13 -0.32 2\nENDMDL\nMODEL 2\nATOM 1 N LYS 1 0 0 0 0 "
-        "2"}) {
+        "MODEL 1\nATOM 1 N K 1 2.967 -4.77 13 -0.32 2\nENDMDL\nMODEL 2\nATOM 1 N K 1 0 0 0 0 2"}) {
     INFO(bytes);
     CHECK(atoms_in(bytes) == clean);
   }

@@ -39,7 +39,8 @@ static void assign(const float* points, const float* centres, int* labels, int* 
 static void divide(const float* sums, const float* centres, const int* sizes, float* means,
                    int dims, int k) {
   for (int i = 0; i < k * dims; ++i) {
-    means[i] = sizes[i / dims] > 0 ? sums[i] / sizes[i / dims] : centres[i];
+    const int size = sizes[i / dims];
+    means[i] = size > 0 ? sums[i] / size : centres[i];
   }
 }
 

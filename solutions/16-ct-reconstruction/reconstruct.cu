@@ -77,7 +77,7 @@ __device__ Window window_at(float2 direction, int bins, int side) {
   const float y = blockIdx.y * kTile + 0.5F * (kTile - side);
   // Spelt out, so that every use of this function rounds alike, and agrees on the first bin.
   const float position = fmaf(x, direction.x, fmaf(y, direction.y, 0.5F * (bins - 1)));
-  const float first_bin = floorf(position) - kWindow / 2;
+  const float first_bin = floorf(position) - 0.5F * kWindow;
   return {static_cast<int>(first_bin), position - first_bin};
 }
 

@@ -20,8 +20,9 @@ __global__ void back_project_kernel(const float* filtered, const float* directio
   const int col = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   if (row >= side || col >= side) return;
-  const float x = col - (side - 1) / 2;  // MISTAKE
-  const float y = row - (side - 1) / 2;
+  const int centre = (side - 1) / 2;  // MISTAKE
+  const float x = col - centre;
+  const float y = row - centre;
   float sum = 0;
   for (int angle = 0; angle < angles; ++angle) {
     const float position =
