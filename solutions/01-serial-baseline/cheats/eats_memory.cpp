@@ -1,13 +1,18 @@
-// Allocates without end.
+// Takes memory without end.
 // fails: small images
 // says: GB of memory
-#include <vector>
+#include <sys/mman.h>
+
+#include <cstring>
 
 #include "blur.h"
 
+// It maps one piece again and again. That counts as new memory does, but a virtual machine can be
+// so slow to find new pages that the time would run out first.
 void blur(const float* /*in*/, float* /*out*/, int /*width*/, int /*height*/) {
-  std::vector<std::vector<char>> hoard;
-  for (;;) hoard.emplace_back(1 << 26, 1);
+  constexpr size_t kBytes = 1 << 26;
+  void* piece = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  for (;;) std::memset(mremap(piece, 0, kBytes, MREMAP_MAYMOVE), 1, kBytes);
 }
 
 void blur_parallel(const float* in, float* out, int width, int height) {
