@@ -66,6 +66,7 @@ Fault differs_from_library(const Outcome& outcome) {
 TEST_CASE("ragged tables", "[correctness]") {
   REQUIRE_SOLVED(fractions(1, 1, 1));
   REQUIRE_SOLVED(fractions(33, 2, 2));
+  REQUIRE_SOLVED(fractions(33, 2, 2));  // Catches an answer that is kept from the call before.
   REQUIRE_SOLVED(fractions(257, 33, 3));
   REQUIRE_SOLVED(fractions(515, 64, 16));
   // Long enough that the blocks of a fixed grid take more than one tile.
