@@ -72,14 +72,15 @@ Profile grown(const Profile& counted, const Profile& shape, const Growth& growth
 }
 
 // An argument is taken to count a launch's items if the launch moves a few bytes for each.
-std::optional<double> growth_of_items(const Profile& counted, const Profile& shape) {
+// Up to `at_once` items take as long as one. The growth is 0 if there is no such argument.
+double growth_of_items(const Profile& counted, const Profile& shape, double at_once = 1) {
   constexpr double kMostBytesForAnItem = 64;
   const double bytes = moved_bytes(counted.total().counters);
-  std::optional<double> growth;
+  double growth = 0;
   for (std::size_t i = 0; i < std::min(counted.arguments.size(), shape.arguments.size()); ++i) {
     const double items = counted.arguments[i];
     if (items == 0 || items > bytes || items * kMostBytesForAnItem < bytes) continue;
-    growth = std::max(growth.value_or(0), shape.arguments[i] / items);
+    growth = std::max(growth, shape.arguments[i] / std::max(items, at_once));
   }
   return growth;
 }
@@ -158,9 +159,15 @@ class Extrapolator {
   }
 
   Profile grow_like(const Profile& counted, const Profile& shape) const {
-    const double items = growth_of_items(counted, shape).value_or(0);
-    if (items <= 1 && !is_minor(counted)) return grown(counted, shape, growth_);
-    return grown(counted, shape, by(std::max(items, shape.threads() / counted.threads())));
+    const double threads = shape.threads() / counted.threads();
+    if (!is_minor(counted)) {
+      const double items = growth_of_items(counted, shape);
+      return grown(counted, shape, items <= 1 ? growth_ : by(std::max(items, threads)));
+    }
+    // More items first give work to idle threads. Only a loop can then make a block take longer.
+    const bool loops = std::ranges::any_of(counted.places, &emu::PlaceProfile::in_data_loop);
+    const double items = loops ? growth_of_items(counted, shape, counted.threads()) : 0;
+    return grown(counted, shape, by(std::max(items, threads)));
   }
 
   // The kernel is launched more often at one size, so its largest launch stands for all.

@@ -29,6 +29,11 @@ emu::Profile loading(std::uint64_t floats, emu::Profile profile) {
   return profile;
 }
 
+emu::Profile in_a_loop(emu::Profile profile) {
+  profile.places.at(0).in_data_loop = true;
+  return profile;
+}
+
 Launches at_full_size(Launches counted, Launches rehearsed,
                       std::optional<std::size_t> launches_before_readback = std::nullopt) {
   emu::remote::Counts medium;
@@ -64,24 +69,35 @@ TEST_CASE("what lies outside a kernel's loop over the data grows with its thread
   emu::Profile counted = loading(100, shape("k", 10));
   counted.places.emplace_back().counters.global_atomics = 10;
   CHECK(at_full_size({counted}, {shape("k", 20)}).at(0).total().counters.global_atomics == 640);
-  counted.places[0].in_data_loop = true;
-  const Launches looping = at_full_size({counted}, {shape("k", 20)});
+  const Launches looping = at_full_size({in_a_loop(counted)}, {shape("k", 20)});
   CHECK(looping.at(0).total().counters.global_atomics == 20);
   CHECK(floats_loaded(looping) == std::vector{6400});
 }
 
 TEST_CASE("a later pass grows with the argument that counts its items") {
-  const Launches counted = {loading(9000, shape("sum", 50, 9000)),
-                            loading(50, shape("sum", 1, 50))};
-  CHECK(floats_loaded(at_full_size(counted, {shape("sum", 50, 576000), shape("sum", 1, 50)})) ==
-        std::vector{576000, 50});
-  CHECK(floats_loaded(at_full_size(counted, {shape("sum", 200, 576000), shape("sum", 1, 200)})) ==
-        std::vector{576000, 200});
+  const Launches counted = {in_a_loop(loading(9000, shape("sum", 50, 9000))),
+                            in_a_loop(loading(500, shape("sum", 1, 500)))};
+  CHECK(floats_loaded(at_full_size(counted, {shape("sum", 50, 576000), shape("sum", 1, 500)})) ==
+        std::vector{576000, 500});
+  CHECK(floats_loaded(at_full_size(counted, {shape("sum", 200, 576000), shape("sum", 1, 2000)})) ==
+        std::vector{576000, 2000});
+}
+
+TEST_CASE("a later pass takes longer only if it loops over more items than it has threads") {
+  const auto trips = [](const emu::Profile& last, std::uint32_t items) {
+    const Launches full = at_full_size({loading(9000, shape("sum", 50)), last},
+                                       {shape("sum", 3200), shape("last", 1, items)});
+    return full.at(1).mean_block.trips;
+  };
+  const emu::Profile last = loading(8, shape("last", 1, 8));
+  CHECK(trips(last, 512) == 2);
+  CHECK(trips(in_a_loop(last), 256) == 2);
+  CHECK(trips(in_a_loop(last), 512) == 4);
 }
 
 TEST_CASE("an argument that counts something else leaves a minor launch as it is") {
   const Launches counted = {loading(9000, shape("count", 50)),
-                            loading(64, shape("scale", 1, 9000))};
+                            in_a_loop(loading(64, shape("scale", 1, 9000)))};
   CHECK(floats_loaded(at_full_size(counted, {shape("count", 3200), shape("scale", 1, 576000)})) ==
         std::vector{576000, 64});
 }
