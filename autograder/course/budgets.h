@@ -16,6 +16,7 @@ struct Figures {
   double instructions_per_output = 0;
   double atomics_per_output = 0;
   double retries_per_output = 0;
+  double syncs_per_output = 0;
   double constant_cycles_per_output = 0;
   double outputs_per_block = 0;
   double bytes_in_flight = 0;
@@ -38,6 +39,7 @@ inline constexpr Measure kMeasures[] = {
     {"passes_per_output", &Figures::passes_per_output, "bank passes per output"},
     {"atomics_per_output", &Figures::atomics_per_output, "global atomics per output"},
     {"retries_per_output", &Figures::retries_per_output, "retried atomics per output"},
+    {"syncs_per_output", &Figures::syncs_per_output, "barriers and shuffles per output"},
     {"constant_cycles_per_output", &Figures::constant_cycles_per_output,
      "cycles of constant memory per output"},
     {"link_bytes_per_output", &Figures::link_bytes_per_output, "bytes over the link per output"},

@@ -34,6 +34,7 @@ Figures figures_of(const std::vector<Workload>& workloads, const GpuModel& gpu, 
       .instructions_per_output = 32 * demand.issue_slots / outputs,
       .atomics_per_output = counts.global_atomics / outputs,
       .retries_per_output = demand.retries / outputs,
+      .syncs_per_output = 32.0 * (counts.barriers + counts.shuffles) / outputs,
       .constant_cycles_per_output = constant_cycles / outputs,
       .outputs_per_block = outputs / blocks,
       .bytes_in_flight = input_bytes / gpu.sms / std::max(trips_in_turn, 1.0)};

@@ -20,8 +20,10 @@ checks:
     budgets:
       sectors_per_output: 0.3
       atomics_per_output: 0.0014
-      instructions_per_output: 24
-      outputs_per_block: 400
+      retries_per_output: 0.045
+      syncs_per_output: 4.2
+      instructions_per_output: 62
+      outputs_per_block: 250
       bytes_in_flight: 5000
     recorded: {serial_ms: 27.4, yardstick_ms: 0.102}
     advice: >-

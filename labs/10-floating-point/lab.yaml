@@ -20,8 +20,9 @@ checks:
     stretch: 1
     budgets:
       sectors_per_output: 0.6
-      instructions_per_output: 50
-      outputs_per_block: 400
+      syncs_per_output: 7
+      instructions_per_output: 110
+      outputs_per_block: 250
       bytes_in_flight: 5500
     recorded: {serial_ms: 27.5, yardstick_ms: 0.105}
     advice: >-

@@ -1,0 +1,68 @@
+// Eight terms for each thread pay even for a tree that diverges and divides.
+#include "dot.h"
+
+#include <cudalab/cuda_check.h>
+#include <cudalab/indexing.h>
+
+constexpr int kThreads = 512;
+constexpr int kEach = 8;
+constexpr int kPerBlock = kEach * kThreads;
+
+// A number that is too long for one float: its value is high + low.
+struct Pair {
+  float high;
+  float low;
+};
+
+// What the addition of the high parts rounds off goes to the low part.
+__device__ Pair operator+(Pair a, Pair b) {
+  const float high = a.high + b.high;
+  const float b_kept = high - a.high;
+  const float a_kept = high - b_kept;
+  const float lost = (a.high - a_kept) + (b.high - b_kept);
+  return {high, a.low + (b.low + lost)};
+}
+
+// Exact. Unlike `*`, __fmul_rn is never fused with a later addition.
+__device__ Pair product(float x, float y) {
+  const float high = __fmul_rn(x, y);
+  return {high, fmaf(x, y, -high)};
+}
+
+// Thread 0 gets the sum of the block's values, always added in the same order.
+__device__ Pair block_sum(Pair value) {
+  __shared__ Pair values[kThreads];
+  values[threadIdx.x] = value;
+  for (int gap = 1; gap < blockDim.x; gap *= 2) {
+    __syncthreads();  // Another thread wrote the value that is about to be added.
+    if (threadIdx.x % (2 * gap) == 0) {
+      values[threadIdx.x] = values[threadIdx.x] + values[threadIdx.x + gap];
+    }
+  }
+  return values[threadIdx.x];
+}
+
+__global__ void dot_kernel(const float* x, const float* y, int n, Pair* subtotals) {
+  Pair subtotal{};
+  for (int step = 0; step < kEach; ++step) {
+    const int i = blockIdx.x * kPerBlock + step * kThreads + threadIdx.x;
+    if (i < n) subtotal = subtotal + product(x[i], y[i]);
+  }
+  subtotal = block_sum(subtotal);
+  if (threadIdx.x == 0) subtotals[blockIdx.x] = subtotal;
+}
+
+__global__ void finish_kernel(const Pair* subtotals, int count, float* result) {
+  Pair total{};
+  for (int i = threadIdx.x; i < count; i += kThreads) total = total + subtotals[i];
+  total = block_sum(total);
+  if (threadIdx.x == 0) *result = total.high + total.low;
+}
+
+void dot(const float* x, const float* y, int n, float* result, void* scratch) {
+  Pair* subtotals = static_cast<Pair*>(scratch);
+  const int blocks = cudalab::ceil_div(n, kPerBlock);
+  dot_kernel<<<blocks, kThreads>>>(x, y, n, subtotals);
+  finish_kernel<<<1, kThreads>>>(subtotals, blocks, result);
+  CUDA_CHECK(cudaGetLastError());
+}
