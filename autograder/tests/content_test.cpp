@@ -1,4 +1,6 @@
 // What every lab must have, and that the docs hold together.
+#include <cmath>
+#include <map>
 #include <regex>
 #include <set>
 
@@ -156,6 +158,28 @@ TEST_CASE_METHOD(Workspace, "the study's charts and tables follow from its recor
   for (const char* chart : {"speedup.svg", "limit.svg", "transfers.svg"}) {
     INFO(chart);
     CHECK(read_text(root / "charts" / chart) == read_text(docs / "study" / chart));
+  }
+}
+
+TEST_CASE("the emulator's speedups are over the serial times of the study's run") {
+  const Course course = Course::open();
+  const auto study = nlohmann::json::parse(read_text(course.root() / "docs/study/bench.json"));
+  std::map<std::string, std::vector<double>> serial_ms;
+  for (const auto& benchmark : study.at("benchmarks")) {
+    for (const auto& contender : benchmark.at("contenders")) {
+      if (contender.at("role") != "serial") continue;
+      serial_ms[benchmark.at("lab")].push_back(contender.at("ms"));
+    }
+  }
+  for (const Lab& lab : course.labs()) {
+    std::size_t turn = 0;
+    for (const CheckSpec& check : lab.checks) {
+      if (check.stage != "performance" || !lab.on_gpu || !serial_ms.contains(lab.id)) continue;
+      const double measured = serial_ms.at(lab.id).at(turn++);
+      const double recorded = check.marks.recorded_serial_ms;
+      INFO(lab.id << ", " << check.name << ": set serial_ms to " << measured);
+      if (recorded > 0) CHECK(std::abs(recorded / measured - 1) < 0.01);
+    }
   }
 }
 

@@ -23,7 +23,7 @@ checks:
       outputs_per_block: 80
       bytes_in_flight: 400
       instructions_per_output: 190
-    recorded: {serial_ms: 201, yardstick_ms: 0.113}
+    recorded: {serial_ms: 179, yardstick_ms: 0.113}
     advice: >-
       A fast answer has blocks of at least 128 threads, threadIdx.x running along a row of the
       image, and median_of_nine for the median.

@@ -22,7 +22,7 @@ checks:
       sectors_per_output: 340
       passes_per_output: 210
       instructions_per_output: 14500
-    recorded: {serial_ms: 9970, yardstick_ms: 9.06}
+    recorded: {serial_ms: 4940, yardstick_ms: 9.06}
     advice: >-
       Stage tiles of 16 x 16 or 32 x 32 in shared memory, indexed [y][x], with threadIdx.x choosing
       the column. Longer rows do not help here: they stop the compiler reading four floats at once.

@@ -22,7 +22,7 @@ checks:
       store_sectors_per_output: 0.5
       outputs_per_block: 90
       bytes_in_flight: 4000
-    recorded: {serial_ms: 147, yardstick_ms: 0.189}
+    recorded: {serial_ms: 116, yardstick_ms: 0.189}
     advice: >-
       Let threadIdx.x run along a row both when reading `in` and when writing `out`, by turning the
       tile round in shared memory; then pad the tile.
@@ -38,7 +38,7 @@ checks:
       conflicts_per_request: 8
       passes_per_output: 0.7
       outputs_per_block: 160
-    recorded: {serial_ms: 4.0, yardstick_ms: 0.0073}
+    recorded: {serial_ms: 2.77, yardstick_ms: 0.0073}
     advice: >-
       A warp that reads down a column touches 32 sectors of global memory, or one bank 32 times in a
       tile 32 floats wide. Stage through a shared tile, and make its rows one float longer.

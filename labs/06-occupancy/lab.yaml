@@ -19,7 +19,7 @@ checks:
     budgets:
       outputs_per_block: 48
       bytes_in_flight: 2600
-    recorded: {serial_ms: 29.2, yardstick_ms: 0.633}
+    recorded: {serial_ms: 31.2, yardstick_ms: 0.633}
     advice: >-
       Work out how many warps of lengths_kernel fit on one SM, and which limit stops more: blocks,
       registers or shared memory.
@@ -33,7 +33,7 @@ checks:
     budgets:
       outputs_per_block: 32
       bytes_in_flight: 1600
-    recorded: {serial_ms: 87.7, yardstick_ms: 0.671}
+    recorded: {serial_ms: 73.8, yardstick_ms: 0.671}
     advice: >-
       Look at the registers that one thread of repair_kernel is given. Every thread pays for the
       hungriest path, even one that hardly ever runs.
@@ -47,7 +47,7 @@ checks:
     budgets:
       outputs_per_block: 80
       bytes_in_flight: 3400
-    recorded: {serial_ms: 68.4, yardstick_ms: 0.522}
+    recorded: {serial_ms: 79.1, yardstick_ms: 0.522}
     advice: >-
       Compare what a block of normalize_kernel reserves with what it uses when there are 3 bands.
 

@@ -25,7 +25,7 @@ checks:
       instructions_per_output: 62
       outputs_per_block: 250
       bytes_in_flight: 5000
-    recorded: {serial_ms: 27.4, yardstick_ms: 0.102}
+    recorded: {serial_ms: 23.3, yardstick_ms: 0.102}
     advice: >-
       Let each thread add many elements in a grid-stride loop before the block combines anything,
       and launch about a thousand blocks of 256 threads.

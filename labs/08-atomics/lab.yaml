@@ -22,7 +22,7 @@ checks:
       atomics_per_output: 0.1
       retries_per_output: 0.055
       bytes_in_flight: 750
-    recorded: {serial_ms: 37.8, yardstick_ms: 0.042}
+    recorded: {serial_ms: 28.8, yardstick_ms: 0.042}
     advice: &advice >-
       Count in a table of ints in shared memory, and add it to `counts` once for each block. Launch
       about a thousand blocks, with a grid-stride loop.

@@ -24,7 +24,7 @@ checks:
       instructions_per_output: 110
       outputs_per_block: 250
       bytes_in_flight: 5500
-    recorded: {serial_ms: 27.5, yardstick_ms: 0.105}
+    recorded: {serial_ms: 24.2, yardstick_ms: 0.105}
     advice: >-
       As in lab 07, let each thread add many terms in a grid-stride loop, and launch about a thousand
       blocks. The extra arithmetic then hides behind the loads.

@@ -20,7 +20,7 @@ checks:
     budgets:
       link_bytes_per_output: 3
       timeline_ms: 2.6
-    recorded: {serial_ms: 1053, yardstick_ms: 4.55}
+    recorded: {serial_ms: 760, yardstick_ms: 4.55}
     advice: >-
       Copy a frame at a time with cudaMemcpyAsync, give uploads, kernels and downloads streams that
       let all three run at once, and let the host wait only at the end.

@@ -21,7 +21,7 @@ checks:
     budgets:
       bytes_in_flight: 3600
       instructions_per_output: 200
-    recorded: {serial_ms: 24.7, yardstick_ms: 0.055}
+    recorded: {serial_ms: 22.5, yardstick_ms: 0.055}
     advice: >-
       These rows have 4 entries on average, so most lanes of a wide group find nothing to do. Give a
       row fewer lanes when entries / rows is small.

@@ -17,7 +17,7 @@ checks:
     stretch: 0.68
     budgets:
       sectors_per_output: 20
-    recorded: {serial_ms: 2081, yardstick_ms: 2.9}
+    recorded: {serial_ms: 1800, yardstick_ms: 2.9}
     advice: >-
       The time goes on passes over the keys. Leave the sorting to thrust::sort, with no comparison
       of your own, or to cub::DeviceRadixSort.

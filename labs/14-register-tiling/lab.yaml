@@ -21,7 +21,7 @@ checks:
     budgets:
       passes_per_output: 76
       instructions_per_output: 6500
-    recorded: {serial_ms: 28400, yardstick_ms: 2.67}
+    recorded: {serial_ms: 23300, yardstick_ms: 2.67}
     advice: >-
       Give each thread a patch of 8 x 8 sums, so that 16 floats from shared memory make 64 products.
       The sums must stay in registers: unroll every loop over them, and leave room for 128 registers.

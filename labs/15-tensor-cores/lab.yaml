@@ -23,7 +23,7 @@ checks:
     budgets:
       passes_per_output: 19
       instructions_per_output: 950
-    recorded: {serial_ms: 24200, yardstick_ms: 2.64}
+    recorded: {serial_ms: 25600, yardstick_ms: 2.64}
     advice: >-
       Stage tiles in shared memory 16 bytes at a time, pad each of their rows by 8 halves, and give
       each warp at least 2 x 2 fragments of sums.

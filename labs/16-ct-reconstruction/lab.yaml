@@ -22,7 +22,7 @@ checks:
       instructions_per_output: 30
       constant_cycles_per_output: 0.67
       atomics_per_output: 0.1
-    recorded: {serial_ms: 2830, yardstick_ms: 0.517}
+    recorded: {serial_ms: 1650, yardstick_ms: 0.517}
     advice: >-
       Gather in both kernels. Take the ramp's weights from a table, and skip those that are zero. If
       a table is in constant memory, a warp's lanes must read the same entry, and use it well.

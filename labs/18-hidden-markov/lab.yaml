@@ -23,7 +23,7 @@ checks:
       sectors_per_output: 20
       passes_per_output: 43
       instructions_per_output: 5000
-    recorded: {serial_ms: 400, yardstick_ms: 0.136}
+    recorded: {serial_ms: 268, yardstick_ms: 0.136}
     advice: &registers >-
       Give each state a lane, and load the transitions into that state once, before the loop over
       the letters. They stay in registers if every loop over them has kMaxStates turns and is unrolled.
@@ -37,7 +37,7 @@ checks:
     budgets:
       sectors_per_output: 20
       instructions_per_output: 8000
-    recorded: {serial_ms: 640, yardstick_ms: 0.234}
+    recorded: {serial_ms: 408, yardstick_ms: 0.234}
     advice: *registers
 
 hints:

@@ -21,7 +21,7 @@ checks:
     budgets:
       instructions_per_output: 25
       bytes_in_flight: 3
-    recorded: {serial_ms: 3570, yardstick_ms: 2.0}
+    recorded: {serial_ms: 2280, yardstick_ms: 2.0}
     advice: >-
       Work out 1 / s with one rsqrtf, in floats throughout, and multiply by it three times. Let each
       block of 256 threads bring the atoms through shared memory, a tile at a time.
@@ -34,7 +34,7 @@ checks:
     stretch: 0.9
     budgets:
       instructions_per_output: 22
-    recorded: {serial_ms: 6310, yardstick_ms: 1.97}
+    recorded: {serial_ms: 4390, yardstick_ms: 1.97}
     advice: >-
       Multiply each charge by rsqrtf of the squared distance. A square root and a division take about
       as long as all the rest.

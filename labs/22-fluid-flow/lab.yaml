@@ -20,7 +20,7 @@ checks:
     budgets:
       dram_bytes_per_output: 110
       sectors_per_output: 6
-    recorded: {serial_ms: 167, yardstick_ms: 0.204}
+    recorded: {serial_ms: 92.9, yardstick_ms: 0.204}
     advice: >-
       Stream and collide in one kernel, so that a population is loaded once and stored once. Let
       threadIdx.x run along a row, so that a warp reads one stretch of each plane.

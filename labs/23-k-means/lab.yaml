@@ -23,7 +23,7 @@ checks:
       retries_per_output: 0.04
       instructions_per_output: 250
       bytes_in_flight: 1050
-    recorded: {serial_ms: 340, yardstick_ms: 0.18}
+    recorded: {serial_ms: 193, yardstick_ms: 0.18}
     advice: >-
       Read the points once, into a padded tile. Label them with a thread for each row, and add them
       up with a thread for each column, into sums in shared memory.
