@@ -7,6 +7,7 @@
 #include "autograder/course/course.h"
 #include "autograder/course/samples.h"
 #include "autograder/course/skeleton.h"
+#include "autograder/report/json.h"
 #include "autograder/tests/workspace.h"
 #include "common/formats/text.h"
 #include "common/harness/catch.h"
@@ -163,13 +164,10 @@ TEST_CASE_METHOD(Workspace, "the study's charts and tables follow from its recor
 
 TEST_CASE("the emulator's speedups are over the serial times of the study's run") {
   const Course course = Course::open();
-  const auto study = nlohmann::json::parse(read_text(course.root() / "docs/study/bench.json"));
+  const BenchRun study = parse_bench_run(read_text(course.root() / "docs/study/bench.json"));
   std::map<std::string, std::vector<double>> serial_ms;
-  for (const auto& benchmark : study.at("benchmarks")) {
-    for (const auto& contender : benchmark.at("contenders")) {
-      if (contender.at("role") != "serial") continue;
-      serial_ms[benchmark.at("lab")].push_back(contender.at("ms"));
-    }
+  for (const Benchmark& benchmark : study.benchmarks) {
+    serial_ms[benchmark.lab].push_back(benchmark.ms_of("serial"));
   }
   for (const Lab& lab : course.labs()) {
     std::size_t turn = 0;
